@@ -1,0 +1,1 @@
+//! What the checker asks a step to render, and what the step answers.
