@@ -1,0 +1,42 @@
+//! Boxes whose sides follow the axes.
+
+use nalgebra_glm::Vec3;
+
+/// A box whose sides follow the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// The box around nothing. It is inside out, so its union with any box is that box.
+    pub const EMPTY: Self = Self {
+        min: Vec3::new(f32::INFINITY, f32::INFINITY, f32::INFINITY),
+        max: Vec3::new(f32::NEG_INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY),
+    };
+
+    /// The smallest box that holds all the points.
+    #[inline]
+    pub fn around(points: &[Vec3]) -> Self {
+        points.iter().fold(Self::EMPTY, |all, &point| all.union(Self { min: point, max: point }))
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.zip_map(&other.min, |a, b| if a < b { a } else { b }),
+            max: self.max.zip_map(&other.max, |a, b| if a > b { a } else { b }),
+        }
+    }
+
+    #[inline]
+    pub fn center(self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    #[inline]
+    pub fn size(self) -> Vec3 {
+        self.max - self.min
+    }
+}

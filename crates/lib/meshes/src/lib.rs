@@ -1,0 +1,21 @@
+//! Triangle meshes, read from OBJ and PLY files or made by code. No GL and no file system.
+//!
+//! ```
+//! use meshes::Bounds;
+//! use nalgebra_glm::vec3;
+//!
+//! let place = Bounds { min: vec3(-1.0, 0.0, -1.0), max: vec3(1.0, 2.0, 1.0) };
+//! let mesh = meshes::load(b"v 0 0 0\nv 8 0 0\nv 0 4 0\nf 1 2 3\n")?.fitted(place);
+//! assert_eq!(mesh.bounds().size(), vec3(2.0, 1.0, 0.0));
+//! # Ok::<(), meshes::Error>(())
+//! ```
+
+mod bounds;
+mod load;
+mod mesh;
+mod shapes;
+
+pub use bounds::Bounds;
+pub use load::{Error, MAX_COORDINATE, load};
+pub use mesh::Mesh;
+pub use shapes::{cuboid, knot, quad, ring, sphere};
