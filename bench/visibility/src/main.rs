@@ -39,7 +39,7 @@ fn main() -> Result<()> {
     }
     print_table(
         "Walls at rest, on one thread",
-        &["Scene", "Corners seen", "Set-up", "CGAL's", "Query", "CGAL's", "Ratio"],
+        &["Scene", "Corners seen", "Set-up", "CGAL's", "Query", "CGAL's", "Ratio", "Strolling"],
         resting,
     );
     print_table(
@@ -55,6 +55,13 @@ fn at_rest(input: &Input, plan: &Plan, scene: &Scene, cgal: Option<&Cgal>) -> Re
     let small = walls.len() <= MOST_FOR_PEERS;
     let set_up = quickest(1, || Scene::new(*room, walls));
     let query = each(viewers, |viewer| scene.visible_from(viewer));
+    // A viewer who strolls finds the same triangles still in the processor's cache.
+    let stroll: Vec<_> = viewers
+        .iter()
+        .take(100)
+        .flat_map(|&start| (0..20).map(move |step| start + Point::new(0.05, 0.02) * step.into()))
+        .collect();
+    let strolling = each(&stroll, |viewer| scene.visible_from(viewer));
     let regions: Vec<_> = viewers.iter().map(|&viewer| scene.visible_from(viewer)).collect();
     let corners = regions.iter().map(|region| region.corners.len()).sum::<usize>() / regions.len();
 
@@ -70,7 +77,16 @@ fn at_rest(input: &Input, plan: &Plan, scene: &Scene, cgal: Option<&Cgal>) -> Re
     }
     let [their_set_up, their_query, ratio] = peer;
     let (name, corners) = (name.clone(), corners.to_string());
-    Ok(vec![name, corners, show(set_up), their_set_up, show(query), their_query, ratio])
+    Ok(vec![
+        name,
+        corners,
+        show(set_up),
+        their_set_up,
+        show(query),
+        their_query,
+        ratio,
+        show(strolling),
+    ])
 }
 
 fn in_motion(input: &Input, plan: &Plan, scene: &Scene) -> Result<Vec<String>> {

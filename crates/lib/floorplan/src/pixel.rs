@@ -37,17 +37,16 @@ impl Block {
         self.overlaps(Self::of(pixel))
     }
 
-    /// The four quarters, unless the block is too thin to halve.
-    pub fn quarters(self) -> Option<[Self; 4]> {
-        let halves = |min: i64, max: i64| {
-            let middle = min + (max - min) / 2;
-            (min < max).then_some([(min, middle), (middle + 1, max)])
-        };
-        let (columns, rows) = (halves(self.min.x, self.max.x)?, halves(self.min.y, self.max.y)?);
-        Some(std::array::from_fn(|i| {
-            let (x, y) = (columns[i % 2], rows[i / 2]);
-            Self { min: Pixel { x: x.0, y: y.0 }, max: Pixel { x: x.1, y: y.1 } }
-        }))
+    /// The two ways to cut the block in half, across its longer side first. A side of one pixel
+    /// cannot be halved.
+    pub fn halves(self) -> impl Iterator<Item = [Self; 2]> {
+        let Self { min, max } = self;
+        let (x, y) = (min.x + (max.x - min.x) / 2, min.y + (max.y - min.y) / 2);
+        let pair = |end, start| [Self { min, max: end }, Self { min: start, max }];
+        let by_x = (min.x < max.x).then(|| pair(Pixel { x, ..max }, Pixel { x: x + 1, ..min }));
+        let by_y = (min.y < max.y).then(|| pair(Pixel { y, ..max }, Pixel { y: y + 1, ..min }));
+        let is_wide = max.x - min.x >= max.y - min.y;
+        if is_wide { [by_x, by_y] } else { [by_y, by_x] }.into_iter().flatten()
     }
 }
 

@@ -9,14 +9,14 @@ use crate::pixel::{Block, Pixel, Segment};
 use crate::{Error, MAX_WALLS};
 
 /// With no more segments than this in a block, trying every pair beats dividing it again.
-const FEW: usize = 20;
+const FEW: usize = 32;
 
 /// Cuts segments into distinct pieces that meet only at their ends.
 pub fn split(mut segments: Vec<Segment>, room: Block) -> Result<Vec<Segment>, Error> {
     segments.sort_unstable();
     segments.dedup();
     let mut search = Search { segments: &segments, cuts: Vec::new(), hot: Vec::new() };
-    search.divide(room, (0..segments.len() as u32).collect())?;
+    search.divide(room, &Vec::from_iter(0..segments.len() as u32))?;
 
     let mut cuts = search.cuts;
     if cuts.is_empty() {
@@ -37,7 +37,7 @@ pub fn split(mut segments: Vec<Segment>, room: Block) -> Result<Vec<Segment>, Er
     Ok(segments)
 }
 
-/// A search of the room, quarter by quarter, for the places where segments must be cut.
+/// A search of the room, half by half, for the places where segments must be cut.
 struct Search<'a> {
     segments: &'a [Segment],
     /// A segment's index, and a hot pixel that it passes through.
@@ -48,21 +48,24 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Searches a block, given the indices of the segments that touch it.
-    fn divide(&mut self, block: Block, inside: Vec<u32>) -> Result<(), Error> {
-        let Some(quarters) = block.quarters().filter(|_| inside.len() > FEW) else {
-            return self.cut(block, &inside);
-        };
-        let shares = quarters.map(|quarter| {
-            let touches = |&index: &u32| self.segments[index as usize].touches(quarter);
-            inside.iter().copied().filter(touches).collect::<Vec<_>>()
-        });
-        // Long segments turn up in several quarters, and dividing then only adds to the work.
-        let pairs = |indices: &Vec<u32>| (indices.len() as u64).pow(2);
-        if shares.iter().map(pairs).sum::<u64>() > pairs(&inside) {
-            return self.cut(block, &inside);
+    fn divide(&mut self, block: Block, inside: &[u32]) -> Result<(), Error> {
+        let pairs = |indices: &[u32]| (indices.len() as u64).pow(2);
+        for halves in block.halves().take_while(|_| inside.len() > FEW) {
+            let shares = halves.map(|half| {
+                let touches = |&index: &u32| self.segments[index as usize].touches(half);
+                let mut share = Vec::with_capacity(inside.len());
+                share.extend(inside.iter().copied().filter(touches));
+                share
+            });
+            // Long segments turn up in both halves, and dividing may then only add to the work.
+            if pairs(&shares[0]) + pairs(&shares[1]) <= pairs(inside) {
+                return halves
+                    .into_iter()
+                    .zip(shares)
+                    .try_for_each(|(half, share)| self.divide(half, &share));
+            }
         }
-        drop(inside);
-        quarters.into_iter().zip(shares).try_for_each(|(block, share)| self.divide(block, share))
+        self.cut(block, inside)
     }
 
     /// Finds the hot pixels of a block, and the segments that pass through them.

@@ -48,6 +48,7 @@ mod locate;
 mod mesh;
 mod region;
 mod scene;
+mod triangulate;
 
 pub use floorplan::{Error, Plan, Point, Room, Wall, wall};
 pub use region::Region;

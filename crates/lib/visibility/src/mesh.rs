@@ -1,10 +1,8 @@
 //! The room filled with triangles, laid out for walking through.
 
 use floorplan::{Plan, Point, Room, Wall};
-use spade::handles::DirectedEdgeHandle;
-use spade::{CdtEdge, ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
-use crate::locate::z_order;
+use crate::triangulate::triangulate;
 
 /// What a line of sight meets at a triangle's edge: a wall, or a door into the next triangle.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,49 +47,34 @@ pub struct Mesh {
     pub places: Vec<u64>,
 }
 
-type Side<'a> = DirectedEdgeHandle<'a, Point2<f64>, (), CdtEdge<()>, ()>;
-
 impl Mesh {
     pub fn new(plan: &Plan) -> Self {
-        let room = plan.room();
-        let corners = plan.corners().iter().map(|corner| Point2::new(corner.x, corner.y)).collect();
-        let triangulation: ConstrainedDelaunayTriangulation<Point2<f64>> =
-            ConstrainedDelaunayTriangulation::bulk_load_cdt(corners, plan.links().to_vec())
-                .expect("a room keeps its coordinates in range");
-        let point = |Point2 { x, y }| Point::new(x, y);
-
-        let faces = triangulation.inner_faces();
-        let mut order: Vec<_> =
-            faces.map(|face| (z_order(&room, point(face.center())), face.fix())).collect();
-        order.sort_unstable_by_key(|&(place, _)| place);
-        let triangles = || order.iter().map(|&(_, face)| triangulation.face(face).adjacent_edges());
-
-        let mut door_behind = vec![None; triangulation.num_directed_edges()];
-        for (side, door) in triangles().flatten().zip(0u32..) {
-            door_behind[side.rev().index()] = Some(door);
-        }
-
-        let mut doors = Vec::with_capacity(3 * order.len());
+        let (corners, triangles) = triangulate(plan);
+        let mut doors = Vec::with_capacity(3 * triangles.len());
         let mut walls = Vec::with_capacity(2 * plan.links().len());
-        let mut neighbours = Vec::with_capacity(order.len());
-        for (sides, triangle) in triangles().zip(0..) {
-            let edges = sides.map(|side: Side| match door_behind[side.index()] {
-                Some(door) if !side.is_constraint_edge() => Edge(door),
-                _ => {
-                    walls.push(side.positions().map(point));
-                    Edge(Edge::WALL | (walls.len() - 1) as u32)
+        for triangle in &triangles {
+            let corner = |i: usize| corners[triangle.corners[i % 3] as usize];
+            let edges = [0, 1, 2].map(|i| {
+                if !triangle.is_wall[i] {
+                    return Edge(triangle.twins[i]);
                 }
+                walls.push([corner(i + 1), corner(i + 2)]);
+                Edge(Edge::WALL | (walls.len() - 1) as u32)
             });
+            let edge = |i: usize| edges[i % 3];
             doors.extend((0..3).map(|i| Door {
-                apex: point(sides[(i + 2) % 3].from().position()),
-                right: edges[(i + 1) % 3],
-                left: edges[(i + 2) % 3],
+                apex: corner(i),
+                right: edge(i + 1),
+                left: edge(i + 2),
             }));
-            let beyond = |side: Side| door_behind[side.index()].map_or(triangle, |door| door / 3);
-            neighbours.push(sides.map(beyond));
         }
-        let places = order.iter().map(|&(place, _)| place).collect();
-        Self { room, doors, walls, neighbours, places }
+        Self {
+            room: plan.room(),
+            doors,
+            walls,
+            neighbours: triangles.iter().map(|it| it.twins.map(|twin| twin / 3)).collect(),
+            places: triangles.iter().map(|it| it.place).collect(),
+        }
     }
 
     /// The ends of a triangle's edge `i`, right then left as seen from inside.

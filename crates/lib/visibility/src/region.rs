@@ -26,13 +26,12 @@ impl Region {
         let mut corners = vec![Point::default(); 2 * glimpses.len()];
         let (mut count, mut last) = (0, Point::new(f64::NAN, f64::NAN));
         for Glimpse { wall, right, left } in glimpses {
-            let (start, end) = (landing(viewer, right, wall), landing(viewer, left, wall));
-            // Where two walls meet in view, one stretch starts just where the last one ended.
-            corners[count] = start;
-            count += usize::from((start.x != last.x) | (start.y != last.y));
-            corners[count] = end;
-            count += 1;
-            last = end;
+            for corner in [landing(viewer, right, wall), landing(viewer, left, wall)] {
+                // Where two walls meet in view, one stretch starts just where the last one ended.
+                corners[count] = corner;
+                count += usize::from((corner.x != last.x) | (corner.y != last.y));
+                last = corner;
+            }
         }
         corners.truncate(count - usize::from(corners[0] == last));
         Self { viewer, corners }

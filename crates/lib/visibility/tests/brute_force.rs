@@ -125,5 +125,5 @@ fn walls_that_all_but_coincide() {
             coarse + anywhere(random) * 1e-11
         })
     };
-    check(200, 25, wall, anywhere);
+    check(400, 25, wall, anywhere);
 }
