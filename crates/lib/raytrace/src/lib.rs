@@ -1,0 +1,67 @@
+//! What does this ray hit first, and is this light blocked? For spheres and triangles, with no GL.
+//!
+//! ```
+//! use nalgebra_glm::vec3;
+//! use raytrace::{Shape, World};
+//!
+//! let world = World::new(vec![Shape::Sphere { center: vec3(0.0, 0.0, 0.0), radius: 1.0 }]);
+//! let hit = world.first_hit(vec3(0.0, 0.0, 5.0), vec3(0.0, 0.0, -1.0)).unwrap();
+//! assert_eq!(hit.distance, 4.0);
+//!
+//! let start = hit.point + hit.normal * hit.error;
+//! assert!(!world.is_blocked(start, vec3(0.0, 9.0, 9.0)));
+//! assert!(world.is_blocked(start, vec3(0.0, 9.0, -9.0)));
+//! ```
+//!
+//! # Why it is fast
+//!
+//! Every ray of a picture starts at the eye or ends at a light. Seen from that one point, a ray is
+//! a dot, and a box or a triangle covers a small rectangle: its *footprint*. So
+//! [`World::first_hits`] and [`World::blocked`] take a whole [`Tile`] of rays down the tree at
+//! once. Sixteen footprints are worked out together, once for 256 rays, and from there on, finding
+//! which rays might meet what takes only comparisons.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `world` | The queries |
+//! | `camera` | Rays through pixels, and tiles that keep neighbours together |
+//! | `tree`, `split` | Boxes within boxes, sixteen to a node |
+//! | `view` | Footprints, as seen from the eye or the light |
+//! | `block`, `bundle`, `descent` | Rays on their way down the tree |
+//! | `triangles`, `spheres` | The exact tests |
+
+mod block;
+mod bundle;
+mod camera;
+mod descent;
+mod spheres;
+mod split;
+mod tree;
+mod triangles;
+mod view;
+mod world;
+
+pub use camera::{Camera, Tile};
+pub use world::{Hit, Shape, World};
+
+/// How many rays, boxes or triangles are handled together.
+const LANES: usize = 16;
+
+/// One number for each of them.
+type Row = [f32; LANES];
+
+/// The positions of the bits that are set, lowest first.
+#[inline(always)]
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// A mask with the lowest `count` bits set.
+#[inline(always)]
+fn first(count: usize) -> u64 {
+    (1 << count) - 1
+}
