@@ -70,8 +70,9 @@ impl Cones {
         let (cones, queue) = (&mut self.cones[..=mask], &mut self.queue[..=mask]);
         let (mut head, mut tail, mut count) = (0, 0, 3);
 
+        let start = &mesh.triangles[triangle];
         for (i, cone) in cones[..3].iter_mut().enumerate() {
-            let (right, edge) = (mesh.ends(triangle, i)[0] - viewer, mesh.edge(triangle, i));
+            let (right, edge) = (start.ends(i)[0] - viewer, start.edge(i));
             *cone = Cone { right, edge, next: (i as u32 + 1) % 3 };
             queue[tail] = i as u32;
             tail += usize::from(!edge.is_wall());
@@ -84,24 +85,24 @@ impl Cones {
             let index = queue[head & mask];
             head += 1;
             let Cone { right, edge, next } = cones[index as usize & mask];
-            let door = mesh.doors[edge.index()];
-            mesh.prefetch(door.right);
-            mesh.prefetch(door.left);
-            let apex = door.apex - viewer;
+            let ahead = mesh.triangles[edge.triangle()].ahead(edge.side());
+            mesh.prefetch(ahead.right);
+            mesh.prefetch(ahead.left);
+            let apex = ahead.apex - viewer;
             let sees_right = turns_left(right, apex);
             let sees_left = turns_left(apex, cones[next as usize & mask].right);
             let splits = sees_right & sees_left;
 
             let cone = &mut cones[index as usize & mask];
-            cone.edge = select_unpredictable(sees_right, door.right, door.left);
+            cone.edge = select_unpredictable(sees_right, ahead.right, ahead.left);
             cone.next = select_unpredictable(splits, count as u32, next);
             queue[tail & mask] = index;
             tail += usize::from(!cone.edge.is_wall());
 
             // The left half of a split is always written, and only counted if there was one.
-            cones[count] = Cone { right: apex, edge: door.left, next };
+            cones[count] = Cone { right: apex, edge: ahead.left, next };
             queue[tail & mask] = count as u32;
-            tail += usize::from(splits & !door.left.is_wall());
+            tail += usize::from(splits & !ahead.left.is_wall());
             count += usize::from(splits);
         }
         self.count = count;
@@ -114,7 +115,8 @@ impl Cones {
         (0..self.count).map(move |_| {
             let Cone { right, edge, next } = cone;
             cone = self.cones[next as usize];
-            Glimpse { wall: mesh.walls[edge.index()], right, left: cone.right }
+            let wall = mesh.triangles[edge.triangle()].ends(edge.side());
+            Glimpse { wall, right, left: cone.right }
         })
     }
 }

@@ -42,10 +42,11 @@ impl Mesh {
     }
 
     fn is_clear(&self, viewer: Point, triangle: usize, others: &[Wall]) -> bool {
+        let triangle = &self.triangles[triangle];
         let around = (0..3).map(|i| {
-            let ends = self.ends(triangle, i);
+            let ends = triangle.ends(i);
             // Every corner is the end of some wall, though perhaps of none in this triangle.
-            if self.edge(triangle, i).is_wall() { ends } else { [ends[0]; 2] }
+            if triangle.edge(i).is_wall() { ends } else { [ends[0]; 2] }
         });
         let clearance = CLEARANCE * self.room.step();
         around.chain(others.iter().copied()).all(|wall| viewer.distance_to(wall) > clearance)
@@ -62,7 +63,7 @@ impl Mesh {
             dice = dice.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
             let first = (dice >> 16) as usize;
             let exit = (first..first + 3).map(|i| i % 3).find(|&i| {
-                let [right, left] = self.ends(triangle, i);
+                let [right, left] = self.triangles[triangle].ends(i);
                 turns_left(left - point, right - point)
             });
             match exit {

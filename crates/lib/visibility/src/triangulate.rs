@@ -10,7 +10,7 @@ use crate::locate::z_order;
 type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
 /// A triangle with its corners in anticlockwise order. Its edge `i` lies opposite its corner `i`.
-pub struct Triangle {
+pub struct Face {
     /// Where its centre is on the Z-order curve.
     pub place: u64,
     /// Indices into the list of corners.
@@ -22,7 +22,7 @@ pub struct Triangle {
 }
 
 /// The corners, and the triangles in order of place.
-pub fn triangulate(plan: &Plan) -> (Vec<Point>, Vec<Triangle>) {
+pub fn triangulate(plan: &Plan) -> (Vec<Point>, Vec<Face>) {
     let delaunay = delaunay(plan);
     let point = |Point2 { x, y }| Point::new(x, y);
     let room = plan.room();
@@ -32,7 +32,7 @@ pub fn triangulate(plan: &Plan) -> (Vec<Point>, Vec<Triangle>) {
         .inner_faces()
         .map(|face| {
             let edges = face.adjacent_edges();
-            Triangle {
+            Face {
                 place: z_order(&room, point(face.center())),
                 corners: edges.map(|edge| edge.prev().from().index() as u32),
                 twins: edges.map(|edge| edge.index() as u32),

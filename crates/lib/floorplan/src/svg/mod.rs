@@ -11,6 +11,7 @@ use std::fmt::Write;
 use usvg::roxmltree::{Document, Node, ParsingOptions};
 
 use crate::{Point, Room, Wall};
+pub use vet::MAX_BYTES;
 
 /// How deeply elements may nest. The libraries that read them recurse.
 const MAX_DEPTH: usize = 100;
@@ -62,7 +63,7 @@ pub enum Error {
     #[error("elements nest, or <use> one another, more than {MAX_DEPTH} deep")]
     TooDeep,
     /// It is too large.
-    #[error("the drawing is over {} MB, counting every copy that <use> makes", vet::MAX_BYTES >> 20)]
+    #[error("the drawing is over {} MB, counting every copy that <use> makes", MAX_BYTES >> 20)]
     TooLarge,
     /// It gives no clue to the room's size.
     #[error("the drawing has no viewBox, no size and no shapes, so there is no room")]
