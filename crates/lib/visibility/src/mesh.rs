@@ -99,14 +99,17 @@ impl Mesh {
     }
 
     /// Starts fetching what lies beyond an edge. In a large scene, a query mostly waits for memory.
+    /// The triangles on either side in memory are near in the room too, and often wanted next.
     #[inline(always)]
     pub fn prefetch(&self, edge: Edge) {
-        let _address = self.triangles.as_ptr().wrapping_add(edge.triangle());
-        // SAFETY: a prefetch is only a hint, whatever the address, and every x86-64 has SSE.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+        let beyond = self.triangles.as_ptr().wrapping_add(edge.triangle());
+        for _address in [0, -1, 1, -2, 2].map(|offset| beyond.wrapping_offset(offset)) {
+            // SAFETY: a prefetch is only a hint, whatever the address, and every x86-64 has SSE.
+            #[cfg(target_arch = "x86_64")]
+            unsafe {
+                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+            }
         }
     }
 }
