@@ -14,8 +14,10 @@ mod bounds;
 mod load;
 mod mesh;
 mod shapes;
+mod stag;
 
 pub use bounds::Bounds;
 pub use load::{Error, MAX_COORDINATE, load};
 pub use mesh::Mesh;
 pub use shapes::{cuboid, knot, quad, ring, sphere};
+pub use stag::stag;

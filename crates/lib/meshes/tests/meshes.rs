@@ -154,6 +154,13 @@ fn shapes_are_closed_and_have_the_volumes_of_their_formulas() {
 }
 
 #[test]
+fn the_stag_is_closed_and_stands_on_the_ground() {
+    let stag = meshes::stag();
+    assert!(is_closed(&stag) && volume(&stag) > 0.0);
+    assert!(stag.bounds().min.y.abs() < 0.005 && stag.triangles.len() > 50_000);
+}
+
+#[test]
 fn normals_are_sharp_on_a_box_and_smooth_on_a_knot() {
     let cube = meshes::cuboid(Bounds { min: Vec3::zeros(), max: Vec3::repeat(1.0) });
     assert_eq!(cube.positions.len(), 24);
