@@ -1,0 +1,93 @@
+//! Mistakes that GL would pass over in silence, put into words and told once each.
+
+use std::panic::Location;
+use std::sync::{Arc, Mutex};
+
+use glow::HasContext;
+
+#[derive(Clone, Default)]
+pub struct Problems {
+    /// One message for each line at fault: a loop that goes wrong is still one mistake.
+    list: Vec<(&'static Location<'static>, String)>,
+    told: usize,
+    /// The driver's own words about its latest error, where it has `KHR_debug`.
+    detail: Arc<Mutex<Option<String>>>,
+}
+
+impl Problems {
+    pub fn listen(context: &mut glow::Context) -> Self {
+        let problems = Self::default();
+        if context.supports_debug() {
+            let detail = problems.detail.clone();
+            unsafe {
+                context.enable(glow::DEBUG_OUTPUT);
+                context.enable(glow::DEBUG_OUTPUT_SYNCHRONOUS);
+                context.debug_message_callback(move |source, kind, _, _, message| {
+                    if let (glow::DEBUG_SOURCE_API, glow::DEBUG_TYPE_ERROR, Ok(mut detail)) =
+                        (source, kind, detail.lock())
+                    {
+                        *detail = Some(message.trim().to_owned());
+                    }
+                });
+            }
+        }
+        problems
+    }
+
+    pub fn add(&mut self, caller: &'static Location<'static>, message: &str) {
+        if self.list.iter().all(|(known, _)| *known != caller) {
+            self.list.push((caller, format!("{}:{}: {message}", caller.file(), caller.line())));
+        }
+    }
+
+    /// Lays any error that GL has recorded at `caller`'s door.
+    pub fn collect(&mut self, context: &glow::Context, caller: &'static Location<'static>) {
+        if let Some(message) = self.next_error(context) {
+            self.add(caller, &message);
+        }
+    }
+
+    pub fn next_error(&self, context: &glow::Context) -> Option<String> {
+        let meaning = match unsafe { context.get_error() } {
+            glow::NO_ERROR => return None,
+            glow::INVALID_ENUM => {
+                "GL_INVALID_ENUM: this call was given a constant that it does not take. Check each \
+                 `glow::` name, and the order of the arguments"
+            }
+            glow::INVALID_VALUE => {
+                "GL_INVALID_VALUE: a number in this call is out of range. Check sizes, indices and \
+                 bit masks"
+            }
+            glow::INVALID_OPERATION => {
+                "GL_INVALID_OPERATION: this call does not fit the present state. Check that the \
+                 program, mesh or texture that it needs is bound first"
+            }
+            glow::INVALID_FRAMEBUFFER_OPERATION => {
+                "GL_INVALID_FRAMEBUFFER_OPERATION: the bound framebuffer is incomplete. Attach a \
+                 texture that has a size before you draw into it"
+            }
+            glow::OUT_OF_MEMORY => {
+                "GL_OUT_OF_MEMORY: the driver has no room for this. Ask for less"
+            }
+            _ => "the driver reports an error that OpenGL 3.3 has no name for",
+        };
+        Some(match self.detail.lock().ok().and_then(|mut detail| detail.take()) {
+            Some(detail) => format!("{meaning}. The driver says: {detail}"),
+            None => format!("{meaning}."),
+        })
+    }
+
+    pub fn all(&self) -> Vec<String> {
+        self.list.iter().map(|(_, message)| message.clone()).collect()
+    }
+
+    pub fn fresh(&mut self) -> Vec<String> {
+        let told = std::mem::replace(&mut self.told, self.list.len());
+        self.all().split_off(told)
+    }
+
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.told = 0;
+    }
+}

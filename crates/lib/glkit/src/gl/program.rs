@@ -1,0 +1,104 @@
+use std::collections::HashMap;
+
+use anyhow::{Error, Result};
+use glow::HasContext;
+
+use super::Gl;
+use super::shader::{self, ShaderError};
+use super::uniform::{Uniform, glsl_type};
+use crate::{Source, spelling};
+
+/// A vertex shader and a fragment shader, linked.
+pub struct Program {
+    gl: Gl,
+    id: glow::Program,
+    /// The uniforms that the compiler kept, with their GL types.
+    active: HashMap<String, (glow::UniformLocation, u32)>,
+    /// The uniforms that the shaders declare. Setting one that the compiler dropped is no error.
+    declared: Vec<String>,
+}
+
+impl Program {
+    /// Compiles and links two shaders, each from [`shader!`](crate::shader).
+    #[track_caller]
+    pub fn new(gl: &Gl, vertex: Source, fragment: Source) -> Result<Self> {
+        let id = unsafe { gl.create_program() }.map_err(Error::msg)?;
+        let mut program = Self { gl: gl.clone(), id, active: HashMap::new(), declared: Vec::new() };
+        let gl = gl.raw();
+        for (kind, file) in [(glow::VERTEX_SHADER, &vertex), (glow::FRAGMENT_SHADER, &fragment)] {
+            let text = shader::attach(gl, id, kind, file)?;
+            program.declared.extend(shader::declared_uniforms(&text));
+        }
+        unsafe {
+            gl.link_program(id);
+            if !gl.get_program_link_status(id) {
+                let log = gl.get_program_info_log(id);
+                let message = format!("{vertex} and {fragment} do not link\n{}", log.trim());
+                return Err(ShaderError(message).into());
+            }
+            let active = (0..gl.get_active_uniforms(id)).filter_map(|index| {
+                let glow::ActiveUniform { name, utype, .. } = gl.get_active_uniform(id, index)?;
+                let location = gl.get_uniform_location(id, &name)?;
+                Some((name.trim_end_matches("[0]").to_owned(), (location, utype)))
+            });
+            program.active = active.collect();
+        }
+        Ok(program)
+    }
+
+    /// The program's name in GL calls.
+    pub fn id(&self) -> glow::Program {
+        self.id
+    }
+
+    /// `glUseProgram`: draw calls run this program from now on.
+    #[track_caller]
+    pub fn bind(&self) {
+        unsafe { self.gl.use_program(Some(self.id)) }
+    }
+
+    /// `glUniform…`: binds the program, and gives a uniform the value that it keeps until it is set
+    /// again. A sampler takes the number of a texture unit, and an array takes a slice.
+    #[track_caller]
+    pub fn set(&self, name: &str, value: impl Uniform) {
+        self.set_any(name, &value);
+    }
+
+    #[track_caller]
+    fn set_any(&self, name: &str, value: &dyn Uniform) {
+        self.bind();
+        if !value.is_finite() {
+            return self.gl.report(format!(
+                "the value for `{name}` holds a NaN or an infinity. Look for a division by zero, \
+                 or a vector of length zero that is normalised"
+            ));
+        }
+        let stem = name.split(['[', '.']).next().unwrap_or(name);
+        match self.active.get(name) {
+            Some((location, kind)) if value.fits(*kind) => value.upload(self.gl.raw(), location),
+            Some((_, kind)) => self.gl.report(format!(
+                "the shader declares `{name}` as {}, and it is given {}",
+                glsl_type(*kind),
+                glsl_type(value.kind()),
+            )),
+            // One element of an array, or a uniform that the compiler found no use for.
+            None if self.declared.iter().any(|declared| declared == stem) => {
+                if let Some(location) = unsafe { self.gl.raw().get_uniform_location(self.id, name) }
+                {
+                    value.upload(self.gl.raw(), &location);
+                }
+            }
+            None => {
+                let names: Vec<_> = self.declared.iter().map(String::as_str).collect();
+                let advice = spelling::advice(name, &names);
+                self.gl.report(format!("the shaders declare no uniform `{name}`{advice}"));
+            }
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        unsafe { self.gl.raw().delete_program(self.id) }
+    }
+}

@@ -1,0 +1,133 @@
+//! Compiling GLSL, and turning any driver's log into an error with a file and a line.
+
+use std::fmt;
+
+use anyhow::{Error, Result};
+use glow::HasContext;
+
+use crate::Source;
+
+/// Shaders keep to what both of these accept. `#line` makes the driver count as an editor does.
+const DESKTOP_HEADER: &str = "#version 330 core\n#line 1\n";
+const WEB_HEADER: &str = "#version 300 es\n\
+    precision highp float; precision highp int;\n\
+    precision highp sampler2D; precision highp sampler2DShadow;\n#line 1\n";
+
+/// GLSL that does not compile or link. Saving the file can mend it, so a window stays open.
+#[derive(Debug)]
+pub struct ShaderError(pub String);
+
+impl fmt::Display for ShaderError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for ShaderError {}
+
+/// Compiles a shader and attaches it to `program`, with which it is freed. Returns its text.
+pub fn attach(
+    gl: &glow::Context,
+    program: glow::Program,
+    kind: u32,
+    file: &Source,
+) -> Result<String> {
+    let text = file.text()?;
+    // A shader written from a book starts with a version line of its own.
+    let lines =
+        text.lines().map(|line| if line.trim().starts_with("#version") { "" } else { line });
+    let header = if gl.version().is_embedded { WEB_HEADER } else { DESKTOP_HEADER };
+    unsafe {
+        let shader = gl.create_shader(kind).map_err(Error::msg)?;
+        gl.shader_source(shader, &lines.fold(header.to_owned(), |all, line| all + line + "\n"));
+        gl.compile_shader(shader);
+        let log = (!gl.get_shader_compile_status(shader)).then(|| gl.get_shader_info_log(shader));
+        gl.attach_shader(program, shader);
+        gl.delete_shader(shader);
+        match log {
+            None => Ok(text),
+            Some(log) => Err(ShaderError(explain(&file.to_string(), &text, &log)).into()),
+        }
+    }
+}
+
+/// The first few errors in a log, each with the line that it is about.
+fn explain(file: &str, text: &str, log: &str) -> String {
+    let entries = log.lines().filter(|entry| entry.to_lowercase().contains("error")).take(3);
+    let explained = entries.map(|entry| match locate(entry) {
+        Some((number, message)) => {
+            let line = text.lines().nth(number.saturating_sub(1)).unwrap_or_default();
+            format!("\n{file}:{number}: {message}\n{number:>5} | {}", line.trim_end())
+        }
+        None => format!("\n{file}: {entry}"),
+    });
+    format!("a shader does not compile{}", explained.collect::<String>())
+}
+
+/// Splits a log entry into its line number and its message. Every maker has its own form.
+fn locate(entry: &str) -> Option<(usize, &str)> {
+    let rest = entry.trim_start_matches("ERROR: ").strip_prefix('0')?.strip_prefix([':', '('])?;
+    let (number, rest) = rest.split_at(rest.find(|it: char| !it.is_ascii_digit())?);
+    Some((number.parse().ok()?, rest.split_once(':')?.1.trim().trim_start_matches("error: ")))
+}
+
+/// The names that GLSL text declares as uniforms, whether or not the compiler keeps them.
+pub fn declared_uniforms(text: &str) -> Vec<String> {
+    let code = without_comments(text);
+    let mut names = Vec::new();
+    for statement in code.split(';') {
+        let mut words = statement.split(|it: char| !it.is_alphanumeric() && it != '_');
+        if words.any(|word| word == "uniform") {
+            let is_name =
+                |word: &&str| word.starts_with(|it: char| it.is_alphabetic() || it == '_');
+            let is_precision = |word: &&str| ["lowp", "mediump", "highp"].contains(word);
+            let after_type = words.filter(|word| is_name(word) && !is_precision(word)).skip(1);
+            names.extend(after_type.map(str::to_owned));
+        }
+    }
+    names
+}
+
+fn without_comments(mut text: &str) -> String {
+    let mut code = String::new();
+    while let Some((before, after)) = text.split_once('/') {
+        code = code + before + " ";
+        text = match after.as_bytes().first() {
+            Some(b'/') => after.split_once('\n').unwrap_or_default().1,
+            Some(b'*') => after[1..].split_once("*/").unwrap_or_default().1,
+            _ => after,
+        };
+    }
+    code + text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_makers_log_gives_its_line() {
+        assert_eq!(locate("0:12(5): error: `x' undeclared"), Some((12, "`x' undeclared")));
+        assert_eq!(locate("0(7) : error C1008: undefined"), Some((7, "error C1008: undefined")));
+        assert_eq!(locate("ERROR: 0:3: 'x' : undeclared"), Some((3, "'x' : undeclared")));
+        assert_eq!(locate("ERROR: 2 compilation errors."), None);
+    }
+
+    #[test]
+    fn declarations_are_found_and_comments_are_not() {
+        let text = "// uniform float old;\nuniform highp vec3 a, b[4]; /* uniform int c; */\n\
+                    in vec2 uv;\nuniform\n  float d; // the last";
+        assert_eq!(declared_uniforms(text), ["a", "b", "d"]);
+    }
+
+    #[test]
+    fn mangled_text_never_panics_and_invents_no_name() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let pieces = ["uniform ", "/", "*", "\n", ";", "é", "0:", "0(", "9", "x ", "ERROR: ", "["];
+        for _ in 0..2000 {
+            let text: String = (0..12).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            assert!(declared_uniforms(&text).iter().all(|name| text.contains(name)));
+            assert!(explain("a.frag", &text, &text).starts_with("a shader"));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Runs with no window: screenshots, exports, probes and timings.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use image::RgbImage;
+use image::buffer::ConvertBuffer;
+use nalgebra_glm::Vec2;
+use probe::{Probes, files};
+
+use super::options::{self, Options, Task};
+use super::{context, record};
+use crate::gl::Screen;
+use crate::lesson::{Instance, Step};
+use crate::player::{Player, Prober, TICK};
+use crate::{Gl, Size};
+
+const DEFAULT_SIZE: Size = Size::new(512, 512);
+
+pub fn run(step: Step, options: &Options, lesson: Box<dyn Instance>) -> Result<()> {
+    match options.task() {
+        Task::Probes { file, out } => {
+            let probes = Probes::read(file)?;
+            ensure!(!probes.list.is_empty(), "{} has no [[probe]] table", file.display());
+            context::without_window(|gl| answer(gl, step, &probes, out))
+        }
+        Task::Record { file, frames } => {
+            play(step, options, lesson, |player, _| record::gif(player, file, frames))
+        }
+        Task::Bench { frames } => {
+            play(step, options, lesson, |player, setup| bench(player, setup, frames))
+        }
+        Task::Still | Task::Window => play(step, options, lesson, |player, _| {
+            still(player, options.screenshot.as_deref(), options.export.as_deref())
+        }),
+    }
+}
+
+/// Where a window cannot open, a picture is the next best thing.
+pub fn instead_of_window(
+    step: Step,
+    options: &Options,
+    lesson: Box<dyn Instance>,
+    why: &str,
+) -> Result<()> {
+    play(step, options, lesson, |player, _| {
+        let prefix = step.name() + "-";
+        let (_, path) =
+            tempfile::Builder::new().prefix(&prefix).suffix(".png").tempfile()?.keep()?;
+        still(player, Some(&path), None)?;
+        println!("No window can open, as there is no display ({why}).");
+        println!("One frame is saved in {}", path.display());
+        Ok(())
+    })
+}
+
+/// Loads the lesson, and hands it to `task` with the time that loading took.
+fn play(
+    step: Step,
+    options: &Options,
+    lesson: Box<dyn Instance>,
+    task: impl FnOnce(&mut Player, Duration) -> Result<()>,
+) -> Result<()> {
+    context::without_window(|gl| {
+        let screen = Screen::new(gl, options.size.unwrap_or(DEFAULT_SIZE), step.antialias);
+        let mut player = Player::new(gl, lesson, screen.context("--size")?);
+        (player.time, player.pointer) = (options.time, options.pointer);
+        let start = Instant::now();
+        player.load()?;
+        task(&mut player, start.elapsed())?;
+        let problems = gl.problems();
+        ensure!(problems.is_empty(), problems.join("\nerror: "));
+        Ok(())
+    })
+}
+
+fn still(player: &mut Player, screenshot: Option<&Path>, export: Option<&Path>) -> Result<()> {
+    player.wants_export = export.is_some();
+    let replies = player.still(0);
+    if let Some(path) = export {
+        let data = replies.export.context("--export: this frame has nothing to export")?;
+        data.save(&options::named(path, data.extension()).context("--export")?)?;
+    }
+    if let Some(path) = screenshot {
+        let picture: RgbImage = player.screen.read().convert();
+        files::write_png(path, &picture)?;
+    }
+    Ok(())
+}
+
+fn answer(gl: &Gl, step: Step, probes: &Probes, out: &Path) -> Result<()> {
+    std::fs::create_dir_all(out).with_context(|| format!("cannot create {}", out.display()))?;
+    let mut prober = Prober::new(gl, step);
+    probes.list.iter().try_for_each(|probe| prober.answer(probe)?.save(out, &probe.name))
+}
+
+fn bench(player: &mut Player, setup: Duration, frames: u32) -> Result<()> {
+    let Size { width, height } = player.screen.size();
+    let fixed_pointer = player.pointer;
+    let mut random = fastrand::Rng::with_seed(0);
+    let (mut frame_times, mut shadow_times) = (Vec::new(), Vec::new());
+    for _ in 0..frames {
+        let jump = Vec2::new(random.f32() * width as f32, random.f32() * height as f32);
+        player.pointer = fixed_pointer.or(Some(jump));
+        let start = Instant::now();
+        shadow_times.extend(player.draw().shadow_time);
+        player.gl.finish_drawing();
+        frame_times.push(start.elapsed());
+        player.time += TICK;
+    }
+    let [setup, frame, shadow] = [vec![setup], frame_times, shadow_times].map(median_ms);
+    println!(r#"{{"setup_ms": {setup}, "frame_ms": {frame}, "shadow_ms": {shadow}}}"#);
+    Ok(())
+}
+
+/// As JSON: null, where nothing was timed.
+fn median_ms(mut times: Vec<Duration>) -> String {
+    times.sort();
+    times
+        .get(times.len() / 2)
+        .map_or("null".into(), |time| format!("{:.6}", time.as_secs_f64() * 1e3))
+}

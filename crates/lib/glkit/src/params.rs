@@ -1,0 +1,193 @@
+//! Parameters: one line in a step becomes a control, a `--set` name and a line of `--help`.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::{Source, spelling};
+
+/// Declares the struct `Params`. The doc comment is the help, and the type decides the control.
+///
+/// ```
+/// # use glkit::prelude::*;
+/// params! {
+///     /// A slider; `--set` takes any finite number
+///     offset: f32 = 0.001, 0.0..=0.01;
+///     /// A slider that is off until it is set
+///     cell: Option<f32> = None, 1.0..=100.0;
+///     /// A slider of whole numbers; `--set` keeps to the range
+///     frames: u32 = 4, 1..=16;
+///     /// A checkbox
+///     debug: bool = true;
+///     /// A choice among values that can be displayed, such as an enum's
+///     side: char = 'l', ['l', 'r'];
+///     /// The option `--mesh FILE`; a plain `Source` has a built-in file as its default
+///     mesh: Option<Source> = None;
+/// }
+/// assert_eq!(Params::default().frames, 4);
+/// ```
+#[macro_export]
+macro_rules! params {
+    ($($(#[doc = $help:literal])+ $name:ident: $type:ty = $default:expr $(, $range:expr)?;)*) => {
+        // A student declares a parameter first, and uses it later.
+        #[allow(dead_code)]
+        struct Params {
+            $($(#[doc = $help])+ $name: $type,)*
+        }
+
+        impl Default for Params {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        impl $crate::Parameters for Params {
+            fn list(&mut self) -> Vec<$crate::Param<'_>> {
+                vec![$($crate::Param {
+                    name: stringify!($name),
+                    help: concat!($($help),+).trim(),
+                    control: (&mut self.$name, $($range)?).into(),
+                }),*]
+            }
+        }
+    };
+}
+
+/// A set of parameters. [`params!`] implements this.
+pub trait Parameters {
+    fn list(&mut self) -> Vec<Param<'_>>;
+}
+
+/// One parameter, borrowed so that a control can change it.
+pub struct Param<'a> {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub control: Control<'a>,
+}
+
+/// A parameter's value, and what it may become.
+pub enum Control<'a> {
+    Number(&'a mut f32, RangeInclusive<f32>),
+    OptionalNumber(&'a mut Option<f32>, RangeInclusive<f32>),
+    Count(&'a mut u32, RangeInclusive<u32>),
+    Switch(&'a mut bool),
+    Choice { names: Vec<String>, current: String, choose: Box<dyn FnMut(usize) + 'a> },
+    File(Box<dyn FnMut(Source) + 'a>),
+}
+
+impl Control<'_> {
+    /// The value as `--set` takes it. A file is not set that way, and has none.
+    pub(crate) fn value(&self) -> Option<String> {
+        Some(match self {
+            Self::Number(number, _) => number.to_string(),
+            Self::OptionalNumber(number, _) => number.map_or("auto".into(), |it| it.to_string()),
+            Self::Count(count, _) => count.to_string(),
+            Self::Switch(on) => on.to_string(),
+            Self::Choice { current, .. } => current.clone(),
+            Self::File(_) => return None,
+        })
+    }
+
+    fn parse(&mut self, text: &str) -> Result<()> {
+        let word = text.trim().to_lowercase();
+        match self {
+            Self::Number(number, _) => **number = finite(text)?,
+            Self::OptionalNumber(number, _) if word == "auto" => **number = None,
+            Self::OptionalNumber(number, _) => **number = Some(finite(text)?),
+            Self::Count(count, range) => {
+                let (least, most) = (*range.start(), *range.end());
+                let whole =
+                    |it: &f32| it.fract() == 0.0 && (least as f32..=most as f32).contains(it);
+                let error = || format!("it must be a whole number from {least} to {most}");
+                **count = finite(text).ok().filter(whole).with_context(error)? as u32;
+            }
+            Self::Switch(on) => {
+                **on = match word.as_str() {
+                    "true" | "on" | "yes" | "1" => true,
+                    "false" | "off" | "no" | "0" => false,
+                    _ => bail!("it must be true or false"),
+                }
+            }
+            Self::Choice { names, choose, .. } => {
+                let index = names.iter().position(|name| name.to_lowercase() == word);
+                choose(index.with_context(|| format!("it must be one of {}", names.join(", ")))?);
+            }
+            Self::File(_) => bail!("it is a file, and has an option of its own: see --help"),
+        }
+        Ok(())
+    }
+}
+
+/// A number as typed, which must not be NaN or infinite.
+pub(crate) fn finite(text: &str) -> Result<f32> {
+    let number = text.trim().parse().ok().filter(|number: &f32| number.is_finite());
+    number.with_context(|| format!("`{text}` is not a finite number, such as 1.5"))
+}
+
+/// Sets the parameter `name` from text.
+pub(crate) fn set(params: Vec<Param>, name: &str, text: &str) -> Result<()> {
+    find(params, name)?.control.parse(text).with_context(|| format!("cannot set {name}={text}"))
+}
+
+/// Gives the file parameter `name` another file.
+pub(crate) fn set_file(params: Vec<Param>, name: &str, file: Source) -> Result<()> {
+    let Control::File(mut choose) = find(params, name)?.control else {
+        bail!("the parameter `{name}` is not a file");
+    };
+    choose(file);
+    Ok(())
+}
+
+fn find<'a>(params: Vec<Param<'a>>, name: &str) -> Result<Param<'a>> {
+    let names: Vec<_> = params.iter().map(|param| param.name).collect();
+    let unknown =
+        || anyhow!("this step has no parameter `{name}`{}", spelling::advice(name, &names));
+    params.into_iter().find(|param| param.name == name).ok_or_else(unknown)
+}
+
+impl<'a> From<(&'a mut f32, RangeInclusive<f32>)> for Control<'a> {
+    fn from((number, range): (&'a mut f32, RangeInclusive<f32>)) -> Self {
+        Self::Number(number, range)
+    }
+}
+
+impl<'a> From<(&'a mut Option<f32>, RangeInclusive<f32>)> for Control<'a> {
+    fn from((number, range): (&'a mut Option<f32>, RangeInclusive<f32>)) -> Self {
+        Self::OptionalNumber(number, range)
+    }
+}
+
+impl<'a> From<(&'a mut u32, RangeInclusive<u32>)> for Control<'a> {
+    fn from((count, range): (&'a mut u32, RangeInclusive<u32>)) -> Self {
+        Self::Count(count, range)
+    }
+}
+
+impl<'a> From<(&'a mut bool,)> for Control<'a> {
+    fn from((on,): (&'a mut bool,)) -> Self {
+        Self::Switch(on)
+    }
+}
+
+impl<'a, T: Copy + Display, const N: usize> From<(&'a mut T, [T; N])> for Control<'a> {
+    fn from((value, choices): (&'a mut T, [T; N])) -> Self {
+        Self::Choice {
+            names: choices.iter().map(T::to_string).collect(),
+            current: value.to_string(),
+            choose: Box::new(move |index| *value = choices[index]),
+        }
+    }
+}
+
+impl<'a> From<(&'a mut Source,)> for Control<'a> {
+    fn from((source,): (&'a mut Source,)) -> Self {
+        Self::File(Box::new(|file| *source = file))
+    }
+}
+
+impl<'a> From<(&'a mut Option<Source>,)> for Control<'a> {
+    fn from((source,): (&'a mut Option<Source>,)) -> Self {
+        Self::File(Box::new(|file| *source = Some(file)))
+    }
+}

@@ -1,0 +1,157 @@
+//! Drives a lesson, the same way on every platform: loads it, and draws it into a [`Screen`].
+
+use anyhow::Result;
+use nalgebra_glm::Vec2;
+use probe::{Answer, Probe, Report};
+
+use crate::camera::Orbit;
+use crate::frame::Replies;
+use crate::gl::{Screen, State};
+use crate::lesson::{Instance, Step};
+use crate::{Camera, Event, Frame, Gl, Size, Source, params};
+
+/// The time between two frames where there is no clock.
+pub const TICK: f32 = 1.0 / 60.0;
+
+pub struct Player {
+    pub gl: Gl,
+    pub lesson: Box<dyn Instance>,
+    pub screen: Screen,
+    pub time: f32,
+    /// The centre, until the mouse has been seen.
+    pub pointer: Option<Vec2>,
+    pub orbit: Orbit,
+    pub interactive: bool,
+    pub wants_export: bool,
+    /// Whether the next frame follows on from the last.
+    pub continues: bool,
+}
+
+impl Player {
+    pub fn new(gl: &Gl, lesson: Box<dyn Instance>, screen: Screen) -> Self {
+        Self {
+            gl: gl.clone(),
+            lesson,
+            screen,
+            time: 0.0,
+            pointer: None,
+            orbit: Orbit::default(),
+            interactive: false,
+            wants_export: false,
+            continues: false,
+        }
+    }
+
+    /// Creates the lesson from a new context's state. If that fails, the old one is as it was.
+    pub fn load(&mut self) -> Result<()> {
+        let before = State::capture(&self.gl);
+        self.gl.reset();
+        self.screen.bind();
+        let loaded = self.lesson.load(&self.gl);
+        self.gl.collect_errors();
+        match loaded {
+            Ok(()) => self.continues = false,
+            Err(_) => before.restore(&self.gl),
+        }
+        loaded
+    }
+
+    /// Draws one frame.
+    pub fn draw(&mut self) -> Replies {
+        let frame = self.frame();
+        self.screen.bind();
+        self.gl.inspect_draws(!self.continues);
+        self.lesson.draw(&self.gl, &frame);
+        self.gl.collect_errors();
+        self.continues = true;
+        std::mem::take(&mut frame.replies())
+    }
+
+    /// Draws the picture for the present time, whatever was drawn before: `frames_before` frames,
+    /// those that the lesson wants replayed, and the frame itself.
+    pub fn still(&mut self, frames_before: u32) -> Replies {
+        let (time, wants_export) = (self.time, std::mem::take(&mut self.wants_export));
+        self.continues = false;
+        for ticks in (1..=frames_before + self.lesson.replay()).rev() {
+            self.time = time - ticks as f32 * TICK;
+            self.draw();
+        }
+        (self.time, self.wants_export) = (time, wants_export);
+        self.draw()
+    }
+
+    pub fn input(&mut self, event: Event) -> Replies {
+        let frame = self.frame();
+        self.lesson.input(event, &frame);
+        self.gl.collect_errors();
+        std::mem::take(&mut frame.replies())
+    }
+
+    fn frame(&self) -> Frame {
+        let Size { width, height } = self.screen.size();
+        Frame {
+            size: self.screen.size(),
+            time: self.time,
+            pointer: self.pointer.unwrap_or(Vec2::new(width as f32, height as f32) / 2.0),
+            camera: self.lesson.camera().map_or(Camera::DEFAULT, |it| self.orbit.apply(it)),
+            continues: self.continues,
+            interactive: self.interactive,
+            wants_export: self.wants_export,
+            replies: Default::default(),
+        }
+    }
+}
+
+/// Answers probes. Loading is the slow part, so probes that would load alike share one lesson.
+pub struct Prober {
+    gl: Gl,
+    step: Step,
+    last: Option<(Probe, Player, Vec<String>)>,
+}
+
+impl Prober {
+    pub fn new(gl: &Gl, step: Step) -> Self {
+        Self { gl: gl.clone(), step, last: None }
+    }
+
+    pub fn answer(&mut self, probe: &Probe) -> Result<Answer> {
+        let screen = Screen::new(&self.gl, probe.size, false)?;
+        let alike = |last: &Probe| {
+            last.set == probe.set && last.files == probe.files && last.clicks.is_empty()
+        };
+        let (mut player, refused) = match self.last.take().filter(|(last, ..)| alike(last)) {
+            Some((_, player, refused)) => (Player { screen, ..player }, refused),
+            None => self.load(probe, screen)?,
+        };
+
+        player.time = probe.time;
+        player.orbit = Orbit { swing: probe.orbit[0], rise: probe.orbit[1], zoom: 0.0 };
+        for &click in &probe.clicks {
+            player.pointer = Some(click.into());
+            player.input(Event::Click);
+        }
+        player.pointer = probe.pointer.map(Vec2::from);
+        player.wants_export = true;
+        let export = player.still(probe.frames_before).export;
+        let frame = player.screen.read();
+
+        self.last = Some((probe.clone(), player, refused.clone()));
+        Ok(Answer { frame, export, report: Report { problems: self.gl.fresh_problems(), refused } })
+    }
+
+    /// A parameter that the lesson lacks is reported, and the probe is drawn all the same: an
+    /// unfinished exercise should hear about its picture.
+    fn load(&self, probe: &Probe, screen: Screen) -> Result<(Player, Vec<String>)> {
+        let mut lesson = (self.step.instance)();
+        let mut errors = Vec::new();
+        for (name, value) in probe.settings() {
+            errors.extend(params::set(lesson.params(), name, &value).err());
+        }
+        for (name, path) in &probe.files {
+            errors.extend(params::set_file(lesson.params(), name, Source::file(path)).err());
+        }
+        let mut player = Player::new(&self.gl, lesson, screen);
+        player.load()?;
+        Ok((player, errors.iter().map(|error| format!("{error:#}")).collect()))
+    }
+}

@@ -1,0 +1,149 @@
+//! A lesson with someone watching: the clock, the mouse and the keys, on any platform.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use nalgebra_glm::Vec2;
+use web_time::Instant;
+
+use crate::camera::Orbit;
+use crate::frame::Replies;
+use crate::player::Player;
+use crate::{Event, Key, Size};
+
+/// A press that moves fewer pixels than this is a click.
+const CLICK_SLACK: f32 = 4.0;
+/// How far a drag from the top of the picture to the bottom turns the camera.
+const DEGREES_PER_HEIGHT: f32 = 180.0;
+
+pub struct Session {
+    pub player: Player,
+    pub paused: bool,
+    /// What the lesson said in its latest frame.
+    pub replies: Replies,
+    /// How long recent frames took to draw.
+    pub frame_time: Duration,
+    /// Whether something has changed since the latest frame.
+    stale: bool,
+    /// When time last advanced, while it runs.
+    last_tick: Option<Instant>,
+    press: Option<Press>,
+}
+
+#[derive(Clone, Copy)]
+struct Press {
+    from: Vec2,
+    dragging: bool,
+}
+
+impl Session {
+    pub fn new(player: Player) -> Self {
+        Self {
+            player: Player { interactive: true, ..player },
+            paused: false,
+            replies: Replies::default(),
+            frame_time: Duration::ZERO,
+            stale: true,
+            last_tick: None,
+            press: None,
+        }
+    }
+
+    /// Whether the picture is out of date. While it is not, nothing need run.
+    pub fn wants_frame(&self) -> bool {
+        !self.paused || self.stale || self.replies.redraw
+    }
+
+    /// Says that something has changed, such as a parameter.
+    pub fn touch(&mut self) {
+        self.stale = true;
+    }
+
+    /// Brings the picture up to date, and shows it in the default framebuffer.
+    pub fn present(&mut self) {
+        let now = Instant::now();
+        if let (Some(last), false) = (self.last_tick, self.paused) {
+            self.player.time += (now - last).as_secs_f32();
+        }
+        self.last_tick = (!self.paused).then_some(now);
+
+        if self.wants_frame() {
+            self.stale = false;
+            self.replies = self.player.draw();
+            self.player.gl.finish_drawing();
+            // A running mean keeps the number in the panel still enough to read.
+            let share = if self.frame_time.is_zero() || self.paused { 1.0 } else { 0.1 };
+            self.frame_time = self.frame_time.mul_f32(1.0 - share) + now.elapsed().mul_f32(share);
+        }
+        self.player.screen.present();
+    }
+
+    pub fn resize(&mut self, size: Size) -> Result<()> {
+        if size != self.player.screen.size() {
+            self.player.screen = self.player.screen.resized(size)?;
+            self.touch();
+        }
+        Ok(())
+    }
+
+    /// Jumps to another time.
+    pub fn seek(&mut self, time: f32) {
+        self.player.time = time;
+        self.player.continues = false;
+        self.touch();
+    }
+
+    /// The mouse has moved to `pointer`, in pixels.
+    pub fn point(&mut self, pointer: Vec2) {
+        let previous = self.player.pointer.replace(pointer).unwrap_or(pointer);
+        self.touch();
+        let Some(Press { from, dragging }) = &mut self.press else { return };
+        *dragging |= from.metric_distance(&pointer) > CLICK_SLACK;
+        if !*dragging || self.player.input(Event::Drag { from: *from }).keep_camera {
+            return;
+        }
+        if let Some(camera) = self.player.lesson.camera() {
+            let turn =
+                (pointer - previous) * DEGREES_PER_HEIGHT / self.player.screen.size().height as f32;
+            self.player.orbit.turn(&camera, -turn.x, turn.y);
+        }
+    }
+
+    pub fn press(&mut self) {
+        self.press = self.player.pointer.map(|from| Press { from, dragging: false });
+    }
+
+    pub fn release(&mut self) {
+        if self.press.take().is_some_and(|press| !press.dragging) {
+            self.player.input(Event::Click);
+            self.touch();
+        }
+    }
+
+    /// The wheel has turned by `notches`, away from the user.
+    pub fn scroll(&mut self, notches: f32) {
+        self.player.orbit.zoom(-notches / 6.0);
+        self.touch();
+    }
+
+    pub fn reset_camera(&mut self) {
+        self.player.orbit = Orbit::default();
+        self.touch();
+    }
+
+    /// Passes a key to the lesson. Returns each setting that it changed, as `name = value`.
+    pub fn key(&mut self, key: Key) -> Vec<String> {
+        let before = self.settings();
+        self.player.input(Event::Key(key));
+        self.touch();
+        self.settings().into_iter().filter(|setting| !before.contains(setting)).collect()
+    }
+
+    fn settings(&mut self) -> Vec<String> {
+        let params = self.player.lesson.params();
+        params
+            .iter()
+            .filter_map(|it| Some(format!("{} = {}", it.name, it.control.value()?)))
+            .collect()
+    }
+}

@@ -1,0 +1,138 @@
+//! Files that a lesson reads: built into the binary, or named by the user.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use image::RgbaImage;
+use probe::files;
+
+/// A shader, built in and reloaded when it is saved.
+///
+/// `shader!("quad.frag")` is in the crate's own `shaders` folder, as a student's are.
+/// `shader!("planar/3-depth", "quad.frag")` is in that folder of the workspace's `shaders`.
+#[macro_export]
+macro_rules! shader {
+    ($name:literal) => {
+        $crate::built_in!(concat!("shaders/", $name), concat!("/shaders/", $name))
+    };
+    ($folder:literal, $name:literal) => {
+        $crate::built_in!(
+            concat!("shaders/", $folder, "/", $name),
+            concat!("/../../../shaders/", $folder, "/", $name)
+        )
+    };
+}
+
+/// A file in the workspace's `assets`, built in and reloaded when it is saved. This is for a
+/// worksheet's `scene` crate: a student's crate has to stand alone.
+#[macro_export]
+macro_rules! asset {
+    ($name:literal) => {
+        $crate::built_in!(concat!("assets/", $name), concat!("/../../../assets/", $name))
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! built_in {
+    ($name:expr, $path:expr) => {
+        $crate::Source::built_in(
+            $name,
+            concat!(env!("CARGO_MANIFEST_DIR"), $path),
+            include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), $path)),
+        )
+    };
+}
+
+/// Every file that has been read from disk. The window watches these.
+static READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn files_read() -> BTreeSet<PathBuf> {
+    READ.lock().expect("no panic while the list is held").clone()
+}
+
+/// A file that a lesson can read. It displays as its name, for error messages.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source(Origin);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Origin {
+    BuiltIn { name: &'static str, original: &'static str, bytes: &'static [u8] },
+    User(PathBuf),
+}
+
+impl Source {
+    #[doc(hidden)]
+    pub const fn built_in(
+        name: &'static str,
+        original: &'static str,
+        bytes: &'static [u8],
+    ) -> Self {
+        Self(Origin::BuiltIn { name, original, bytes })
+    }
+
+    /// A file on disk.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self(Origin::User(path.into()))
+    }
+
+    /// Whether this file comes with the step, rather than from the user.
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.0, Origin::BuiltIn { .. })
+    }
+
+    /// Where the file is on disk, if it is to be read from there.
+    ///
+    /// A built-in file is read from its original while the step runs in its checkout. An installed
+    /// step keeps to its own copy, whatever has become of the checkout since.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.0 {
+            Origin::User(path) => Some(path),
+            Origin::BuiltIn { original, .. } => {
+                let in_checkout = cfg!(debug_assertions) || std::env::var_os("CARGO").is_some();
+                Some(Path::new(original)).filter(|path| in_checkout && path.is_file())
+            }
+        }
+    }
+
+    /// The file's bytes, or an error if there are more than `limit`.
+    pub fn bytes(&self, limit: u64) -> Result<Cow<'static, [u8]>> {
+        match (&self.0, self.path()) {
+            (_, Some(path)) => {
+                READ.lock().expect("no panic while the list is held").extend(path.canonicalize());
+                Ok(files::read(path, limit)?.into())
+            }
+            (Origin::BuiltIn { bytes, .. }, None) => Ok((*bytes).into()),
+            (Origin::User(_), None) => unreachable!("a user's file has a path"),
+        }
+    }
+
+    /// Reads the file with `parse`, and adds the file's name to any error.
+    pub fn parse<T>(&self, limit: u64, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        parse(&self.bytes(limit)?).with_context(|| format!("cannot read {self}"))
+    }
+
+    /// The file as text, of at most 16 MB: UTF-8, or what its byte-order mark announces.
+    pub fn text(&self) -> Result<String> {
+        Ok(files::decode_text(&self.bytes(files::TEXT_LIMIT)?))
+    }
+
+    /// The file as a PNG or JPEG image.
+    pub fn image(&self) -> Result<RgbaImage> {
+        Ok(self.parse(files::IMAGE_LIMIT, files::decode_image)?.into_rgba8())
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0 {
+            Origin::BuiltIn { name, .. } => name.fmt(f),
+            Origin::User(path) => path.display().fmt(f),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use image::{GrayImage, RgbaImage};
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+
+/// What a step computed, apart from its picture.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Export {
+    /// One grey level a pixel or cell, such as 255 for lit and 0 for shadow. Saved as PNG.
+    Mask(GrayImage),
+    /// Places in the frame, in pixels from the top left, in any order. Saved as JSON.
+    Points(Vec<[f32; 2]>),
+    /// A drawing.
+    Svg(String),
+}
+
+impl Export {
+    pub fn extension(&self) -> &'static str {
+        match self {
+            Self::Mask(_) => "png",
+            Self::Points(_) => "json",
+            Self::Svg(_) => "svg",
+        }
+    }
+
+    /// Where this export is kept in a folder of answers.
+    pub fn path(&self, folder: &Path, probe: &str) -> PathBuf {
+        export_path(folder, probe, self.extension())
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        match self {
+            Self::Mask(mask) => files::write_png(path, mask),
+            Self::Points(points) => files::write(path, serde_json::to_vec(points)?),
+            Self::Svg(text) => files::write(path, text),
+        }
+    }
+
+    /// The mask or points that `folder` holds for a probe. Drawings are never judged.
+    pub fn load(folder: &Path, probe: &str) -> Result<Option<Self>> {
+        let [mask, points] = ["png", "json"].map(|kind| export_path(folder, probe, kind));
+        if mask.exists() {
+            Ok(Some(Self::Mask(files::read_image(&mask)?.into_luma8())))
+        } else if points.exists() {
+            // JSON has no NaN: a number that is not finite was written as null.
+            let points: Vec<[Option<f32>; 2]> = files::read_json(&points)?;
+            let number = |maybe: Option<f32>| maybe.unwrap_or(f32::NAN);
+            Ok(Some(Self::Points(points.into_iter().map(|point| point.map(number)).collect())))
+        } else {
+            Ok(None)
+        }
+    }
+}
+
+fn export_path(folder: &Path, probe: &str, extension: &str) -> PathBuf {
+    folder.join(format!("{probe}.export.{extension}"))
+}
+
+/// What went wrong while a probe was drawn.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// GL errors and the like, in words.
+    pub problems: Vec<String>,
+    /// Parameters that the probe sets and the step could not take. It is drawn without them.
+    pub refused: Vec<String>,
+}
+
+/// A step's answer to one probe.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    pub frame: RgbaImage,
+    pub export: Option<Export>,
+    pub report: Report,
+}
+
+impl Answer {
+    /// Where a probe's frame is kept in a folder of answers.
+    pub fn frame_path(folder: &Path, probe: &str) -> PathBuf {
+        folder.join(format!("{probe}.png"))
+    }
+
+    fn report_path(folder: &Path, probe: &str) -> PathBuf {
+        folder.join(format!("{probe}.json"))
+    }
+
+    pub fn save(&self, folder: &Path, probe: &str) -> Result<()> {
+        files::write_png(&Self::frame_path(folder, probe), &self.frame)?;
+        if let Some(export) = &self.export {
+            export.save(&export.path(folder, probe))?;
+        }
+        files::write(&Self::report_path(folder, probe), serde_json::to_vec(&self.report)?)
+    }
+
+    pub fn load(folder: &Path, probe: &str) -> Result<Self> {
+        let report = files::read_json(&Self::report_path(folder, probe))?;
+        Ok(Self { report, ..Self::load_pictures(folder, probe)? })
+    }
+
+    /// Loads an answer that was kept without its report, as reference frames are.
+    pub fn load_pictures(folder: &Path, probe: &str) -> Result<Self> {
+        let frame = files::read_image(&Self::frame_path(folder, probe))
+            .with_context(|| format!("no frame for the probe `{probe}`"))?;
+        let export = Export::load(folder, probe)?;
+        Ok(Self { frame: frame.into_rgba8(), export, report: Report::default() })
+    }
+}

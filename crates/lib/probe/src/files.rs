@@ -1,0 +1,113 @@
+//! Reading and writing, the same way in every step and command: errors name the file, a file that
+//! is too large is refused before it is read, and a failed write leaves the old file whole.
+
+use std::fs::File;
+use std::io::{BufWriter, Cursor, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use image::codecs::png::PngEncoder;
+use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageReader, Limits, PixelWithColorType};
+use serde::de::DeserializeOwned;
+
+pub const MEGABYTE: u64 = 1 << 20;
+/// The most bytes in a shader, script, source file or TOML file.
+pub const TEXT_LIMIT: u64 = 16 * MEGABYTE;
+/// The most bytes in an image file.
+pub const IMAGE_LIMIT: u64 = 256 * MEGABYTE;
+const LONGEST_IMAGE_SIDE: u32 = 16_384;
+
+/// Whether a name is safe as a file's name on every system.
+pub fn is_plain_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+/// A file's bytes, if there are at most `limit` of them.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let attempt = || {
+        let too_large = || format!("it is larger than the limit of {} MB", limit / MEGABYTE);
+        let file = File::open(path)?;
+        let length = file.metadata()?.len();
+        ensure!(length <= limit, too_large());
+        // A pipe or a device has no length, so the limit is kept while reading too.
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.take(limit + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= limit, too_large());
+        Ok(bytes)
+    };
+    attempt().with_context(|| cannot_read(path))
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
+}
+
+/// UTF-8, or whatever a byte-order mark announces.
+pub fn decode_text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// A PNG or JPEG of any colour type, turned upright as a camera's tag asks.
+pub fn decode_image(bytes: &[u8]) -> Result<DynamicImage> {
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    ensure!(
+        reader.format().is_some_and(|it| it.reading_enabled()),
+        "it is not a PNG or JPEG image"
+    );
+    reader.limits(Limits::default());
+    let damaged = "the image is damaged or cut short";
+    let mut decoder = reader.into_decoder().context(damaged)?;
+    let (width, height) = decoder.dimensions();
+    ensure!(
+        width.max(height) <= LONGEST_IMAGE_SIDE,
+        "it is {width}x{height} pixels, and the limit is {LONGEST_IMAGE_SIDE} a side"
+    );
+    let orientation = decoder.orientation().context(damaged)?;
+    let mut image = DynamicImage::from_decoder(decoder).context(damaged)?;
+    image.apply_orientation(orientation);
+    Ok(image)
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(decode_text(&read(path, TEXT_LIMIT)?))
+}
+
+pub fn read_image(path: &Path) -> Result<DynamicImage> {
+    decode_image(&read(path, IMAGE_LIMIT)?).with_context(|| cannot_read(path))
+}
+
+pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    toml::from_str(&read_text(path)?).with_context(|| cannot_read(path))
+}
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_json::from_str(&read_text(path)?).with_context(|| cannot_read(path))
+}
+
+/// Lets `fill` write a file beside `path`, which takes that name only once it is complete.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let attempt = || {
+        let absolute = std::path::absolute(path)?;
+        let folder = absolute.parent().context("it is not a file")?;
+        ensure!(folder.is_dir(), "the folder {} does not exist", folder.display());
+        let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+        let mut writer = BufWriter::new(draft.as_file());
+        fill(&mut writer)?;
+        writer.flush()?;
+        drop(writer);
+        draft.persist(path).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |file| Ok(file.write_all(bytes.as_ref())?))
+}
+
+pub fn write_png<P>(path: &Path, image: &ImageBuffer<P, Vec<u8>>) -> Result<()>
+where
+    P: PixelWithColorType<Subpixel = u8>,
+{
+    write_with(path, |file| Ok(image.write_with_encoder(PngEncoder::new(file))?))
+}

@@ -1,0 +1,130 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::{Size, files};
+
+/// Everything that one frame depends on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Probe {
+    /// Names the probe's files, and the probe in a verdict.
+    pub name: String,
+    pub size: Size,
+    /// In seconds.
+    pub time: f32,
+    /// In pixels from the top left; the centre, if it is not given.
+    pub pointer: Option<[f32; 2]>,
+    /// Where the mouse was clicked before the frame, in pixels.
+    pub clicks: Vec<[f32; 2]>,
+    /// How far the camera is swung round its target and raised, in degrees.
+    pub orbit: [f32; 2],
+    /// How many frames are drawn, 1/60 s apart, before the one that counts.
+    pub frames_before: u32,
+    /// Parameters, as for `--set`.
+    pub set: BTreeMap<String, toml::Value>,
+    /// Files, by the name of their option; relative to the file that holds the probe.
+    pub files: BTreeMap<String, PathBuf>,
+}
+
+impl Default for Probe {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            size: Size::new(320, 320),
+            time: 0.0,
+            pointer: None,
+            clicks: Vec::new(),
+            orbit: [0.0; 2],
+            frames_before: 0,
+            set: BTreeMap::new(),
+            files: BTreeMap::new(),
+        }
+    }
+}
+
+impl Probe {
+    const MOST_FRAMES_BEFORE: u32 = 600;
+
+    /// The parameters, each as it would be typed after `--set NAME=`.
+    pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
+        let typed = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
+        self.set.iter().map(move |(name, value)| (name.as_str(), typed(value)))
+    }
+
+    /// Makes the probe's files independent of where it was written down.
+    pub fn anchor(&mut self, folder: &Path) {
+        self.files.values_mut().for_each(|file| *file = folder.join(&*file));
+    }
+
+    fn validate(&self) -> Result<()> {
+        ensure!(
+            files::is_plain_name(&self.name),
+            "its `name` must be lower-case letters, digits and -"
+        );
+        let points = self.pointer.iter().chain(&self.clicks).chain([&self.orbit]);
+        let finite = points.flatten().chain([&self.time]).all(|number| number.is_finite());
+        ensure!(finite, "it holds a number that is not finite");
+        let most = Self::MOST_FRAMES_BEFORE;
+        ensure!(self.frames_before <= most, "`frames_before` can be at most {most}");
+        Ok(())
+    }
+}
+
+/// The probe in words, for a student who wants to see the same frame.
+impl fmt::Display for Probe {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}, time {}", self.size, self.time)?;
+        if let Some([x, y]) = self.pointer {
+            write!(f, ", pointer at {x},{y}")?;
+        }
+        for (name, value) in self.settings() {
+            write!(f, ", {name}={value}")?;
+        }
+        for (option, file) in &self.files {
+            write!(f, ", {option} {}", file.file_name().unwrap_or_default().display())?;
+        }
+        if self.orbit != [0.0; 2] {
+            write!(f, ", with the camera moved")?;
+        }
+        match self.frames_before {
+            0 => Ok(()),
+            before => write!(f, ", frame {}", before + 1),
+        }
+    }
+}
+
+/// A file's `[[probe]]` tables. Other keys are ignored, so a `step.toml` is such a file.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Probes {
+    #[serde(default, rename = "probe")]
+    pub list: Vec<Probe>,
+}
+
+impl Probes {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut probes: Self = files::read_toml(path)?;
+        probes.settle(path)?;
+        Ok(probes)
+    }
+
+    /// Validates probes that came from the file `path`, and anchors them beside it.
+    pub fn settle(&mut self, path: &Path) -> Result<()> {
+        let mut names = BTreeSet::new();
+        for (number, probe) in (1..).zip(&mut self.list) {
+            let place = || format!("probe {number} in {}", path.display());
+            probe.validate().with_context(place)?;
+            ensure!(
+                names.insert(probe.name.clone()),
+                "{}: `{}` is used twice",
+                place(),
+                probe.name
+            );
+            probe.anchor(path.parent().unwrap_or(path));
+        }
+        Ok(())
+    }
+}
