@@ -66,6 +66,7 @@ pub mod prelude {
 
     pub use anyhow::Result;
     pub use glow::HasContext;
+    pub use image::{Rgba, RgbaImage};
     pub use nalgebra_glm::{Mat4, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
     pub use crate::{

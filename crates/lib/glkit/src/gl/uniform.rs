@@ -66,7 +66,7 @@ macro_rules! float_uniforms {
             }
 
             fn is_finite(&self) -> bool {
-                bytemuck::cast_slice::<_, f32>(self).iter().all(|number| number.is_finite())
+                bytemuck::cast_slice(self).iter().copied().all(f32::is_finite)
             }
 
             fn upload(&self, gl: &glow::Context, location: &UniformLocation) {
@@ -82,7 +82,7 @@ macro_rules! float_uniforms {
             }
 
             fn is_finite(&self) -> bool {
-                Uniform::is_finite(&std::slice::from_ref(self))
+                std::slice::from_ref(self).is_finite()
             }
 
             fn upload(&self, gl: &glow::Context, location: &UniformLocation) {

@@ -61,12 +61,12 @@ impl Expected {
     }
 
     /// Fills the window with the comparison, if it is on, and says whether it is.
-    pub fn show(&mut self, ui: &mut Ui, gl: &Gl) -> bool {
+    pub fn show(&mut self, context: &egui::Context, gl: &Gl) -> bool {
         if self.layout == Layout::Hidden || self.probes.is_empty() {
             return false;
         }
         self.chosen = self.chosen.min(self.probes.len() - 1);
-        egui::CentralPanel::default().show(ui, |ui| {
+        egui::CentralPanel::default().show(context, |ui| {
             self.toolbar(ui);
             let pair = self.pair.take().unwrap_or_else(|| self.render(ui, gl));
             match &pair {

@@ -56,7 +56,7 @@ impl Panel {
     }
 
     pub fn is_typing(&self) -> bool {
-        self.input.egui_ctx().egui_wants_keyboard_input()
+        self.input.egui_ctx().wants_keyboard_input()
     }
 
     /// Shows an event to the controls, and says whether it was meant for them.
@@ -74,14 +74,14 @@ impl Panel {
         errors: &[String],
     ) {
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(window), |ui| {
-            let comparing = expected.as_mut().is_some_and(|expected| expected.show(ui, gl));
+        let output = context.run(self.input.take_egui_input(window), |context| {
+            let comparing = expected.as_mut().is_some_and(|expected| expected.show(context, gl));
             if self.visible && !comparing {
                 let window =
                     egui::Window::new(&self.title).default_pos([MARGIN; 2]).resizable(false);
-                window.show(ui.ctx(), |ui| controls(ui, session, expected.is_some()));
+                window.show(context, |ui| controls(ui, session, expected.is_some()));
             }
-            show_errors(ui.ctx(), errors);
+            show_errors(context, errors);
         });
         self.stale = output.viewport_output.values().any(|it| it.repaint_delay == Duration::ZERO);
         self.input.handle_platform_output(window, output.platform_output);
@@ -96,7 +96,7 @@ impl Panel {
                 size,
                 scale,
                 &triangles,
-                &mut output.textures_delta,
+                &output.textures_delta,
             );
         });
     }
@@ -200,7 +200,7 @@ fn show_errors(context: &Context, errors: &[String]) {
         .fill(Color32::from_rgb(110, 20, 25))
         .inner_margin(MARGIN)
         .corner_radius(6);
-    egui::Area::new(egui::Id::unique("errors"))
+    egui::Area::new(egui::Id::new("errors"))
         .anchor(Align2::LEFT_BOTTOM, [MARGIN, -MARGIN])
         .show(context, |ui| {
             ui.set_max_width(context.content_rect().width() - 4.0 * MARGIN);
