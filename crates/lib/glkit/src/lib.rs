@@ -42,7 +42,6 @@ mod params;
 mod player;
 mod session;
 mod source;
-mod spelling;
 
 #[cfg(not(target_arch = "wasm32"))]
 #[path = "native/mod.rs"]

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::{Source, spelling};
+use probe::spelling;
+
+use crate::Source;
 
 /// Declares the struct `Params`. The doc comment is the help, and the type decides the control.
 ///

@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Cursor, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use image::codecs::png::PngEncoder;
@@ -20,6 +20,14 @@ const LONGEST_IMAGE_SIDE: u32 = 16_384;
 /// Whether a name is safe as a file's name on every system.
 pub fn is_plain_name(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+/// A path for a file of one type, so that a slip cannot put a PNG in place of a source file.
+pub fn named(path: impl AsRef<Path>, extension: &str) -> Result<PathBuf> {
+    let path = path.as_ref();
+    let fits = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+    ensure!(fits, "the file's name must end in .{extension}");
+    Ok(path.into())
 }
 
 /// A file's bytes, if there are at most `limit` of them.

@@ -1,12 +1,14 @@
 //! What the checker asks a step to render, and what the step answers.
 //!
 //! `xtask` links no GL, and knows a step only as a process. This crate is all that the two share:
-//! a [`Probe`] goes in through `--probes FILE`, and an [`Answer`] comes back in `--out DIR`.
+//! a [`Probe`] goes in through `--probes FILE`, and an [`Answer`] comes back in `--out DIR`. They also read
+//! and write [`files`] alike, and give the same help with [`spelling`].
 
 mod answer;
 pub mod files;
 mod question;
 mod size;
+pub mod spelling;
 
 pub use answer::{Answer, Export, Report};
 pub use question::{Probe, Probes};

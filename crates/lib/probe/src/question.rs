@@ -55,6 +55,16 @@ impl Probe {
         self.set.iter().map(move |(name, value)| (name.as_str(), typed(value)))
     }
 
+    /// The options that ask a step for this frame, apart from clicks, orbit and frames before.
+    pub fn arguments(&self) -> Vec<String> {
+        let mut options = vec![format!("--size={}", self.size), format!("--time={}", self.time)];
+        options.extend(self.pointer.map(|[x, y]| format!("--pointer={x},{y}")));
+        options.extend(self.settings().map(|(name, value)| format!("--set={name}={value}")));
+        options
+            .extend(self.files.iter().map(|(name, file)| format!("--{name}={}", file.display())));
+        options
+    }
+
     /// Makes the probe's files independent of where it was written down.
     pub fn anchor(&mut self, folder: &Path) {
         self.files.values_mut().for_each(|file| *file = folder.join(&*file));

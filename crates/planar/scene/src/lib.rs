@@ -18,8 +18,8 @@ pub struct Knot {
 }
 
 impl Knot {
-    const CENTRE: Vec3 = Vec3::new(0.15, 0.2, -2.6);
-    const SCALE: f32 = 0.7;
+    const CENTRE: Vec3 = Vec3::new(0.0, 0.3, -2.1);
+    const SCALE: f32 = 0.6;
 
     pub fn new(gl: &Gl) -> Result<Self> {
         let knot = meshes::knot(200, 16);

@@ -6,7 +6,9 @@ use glow::HasContext;
 use super::Gl;
 use super::shader::{self, ShaderError};
 use super::uniform::{Uniform, glsl_type};
-use crate::{Source, spelling};
+use probe::spelling;
+
+use crate::Source;
 
 /// A vertex shader and a fragment shader, linked.
 pub struct Program {

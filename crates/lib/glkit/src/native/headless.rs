@@ -9,7 +9,7 @@ use image::buffer::ConvertBuffer;
 use nalgebra_glm::Vec2;
 use probe::{Probes, files};
 
-use super::options::{self, Options, Task};
+use super::options::{Options, Task};
 use super::{context, record};
 use crate::gl::Screen;
 use crate::lesson::{Instance, Step};
@@ -80,7 +80,7 @@ fn still(player: &mut Player, screenshot: Option<&Path>, export: Option<&Path>) 
     let replies = player.still(0);
     if let Some(path) = export {
         let data = replies.export.context("--export: this frame has nothing to export")?;
-        data.save(&options::named(path, data.extension()).context("--export")?)?;
+        data.save(&files::named(path, data.extension()).context("--export")?)?;
     }
     if let Some(path) = screenshot {
         let picture: RgbImage = player.screen.read().convert();

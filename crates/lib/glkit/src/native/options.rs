@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::{Arg, ArgGroup, CommandFactory, FromArgMatches, Parser, value_parser};
 use nalgebra_glm::Vec2;
+use probe::files::named;
 
 use crate::lesson::{Instance, Step};
 use crate::params::{self, finite};
@@ -163,14 +164,6 @@ fn describe(settings: &[Param]) -> String {
         [] => "This step has no parameters for --set.".into(),
         _ => format!("Parameters for --set, with their defaults:{}", lines.collect::<String>()),
     }
-}
-
-/// A path for a file of one type, so that a slip cannot put a PNG in place of a source file.
-pub fn named(path: impl AsRef<Path>, extension: &str) -> Result<PathBuf> {
-    let path = path.as_ref();
-    let fits = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
-    ensure!(fits, "the file's name must end in .{extension}");
-    Ok(path.into())
 }
 
 fn point(text: &str) -> Result<Vec2> {

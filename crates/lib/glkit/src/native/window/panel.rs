@@ -92,12 +92,7 @@ impl Panel {
             // Comparing draws probes, which leaves another framebuffer bound.
             unsafe { glow::HasContext::bind_framebuffer(&**gl.raw(), glow::FRAMEBUFFER, None) };
             let size = window.inner_size().into();
-            self.painter.paint_and_update_textures(
-                size,
-                scale,
-                &triangles,
-                &output.textures_delta,
-            );
+            self.painter.paint_and_update_textures(size, scale, &triangles, &output.textures_delta);
         });
     }
 }
@@ -200,12 +195,13 @@ fn show_errors(context: &Context, errors: &[String]) {
         .fill(Color32::from_rgb(110, 20, 25))
         .inner_margin(MARGIN)
         .corner_radius(6);
-    egui::Area::new(egui::Id::new("errors"))
-        .anchor(Align2::LEFT_BOTTOM, [MARGIN, -MARGIN])
-        .show(context, |ui| {
+    egui::Area::new(egui::Id::new("errors")).anchor(Align2::LEFT_BOTTOM, [MARGIN, -MARGIN]).show(
+        context,
+        |ui| {
             ui.set_max_width(context.content_rect().width() - 4.0 * MARGIN);
             frame.show(ui, |ui| {
                 ui.label(RichText::new(errors.join("\n\n")).monospace().color(Color32::WHITE))
             });
-        });
+        },
+    );
 }
