@@ -1,0 +1,127 @@
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, anyhow, ensure};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, RgbaImage};
+use probe::{Answer, Export, Probe, files};
+
+use super::verify::{Candidate, Role, Trial};
+use crate::course::{Course, Judge, Step};
+use crate::judge::{self, Examiner, Symptom};
+use crate::{cargo, process, sources};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A step or a worksheet [default: all]
+    pub step: Option<String>,
+    /// Write only picture.png and the reference frames, and compile no mistakes
+    #[arg(long)]
+    pub quick: bool,
+}
+
+/// Returns whether every blessed step holds up as `verify` would have it.
+pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
+    let mut sound = true;
+    for step in course.select(arguments.step.as_deref())? {
+        course.require_released(step)?;
+        let spec = step.spec()?;
+        let program = cargo::program(course, &step.name)?;
+        let expected = judge::ask_solution(&program, &spec.probes)?;
+        let mut written = references(step, spec.judge, &spec.probes, &expected)?;
+        picture(&program, &spec.picture, &step.folder.join("picture.png"))?;
+        if arguments.quick {
+            println!("{step}: wrote picture.png and {} frames", spec.probes.len());
+            continue;
+        }
+
+        let trial = Trial::prepare(course, step)?;
+        let runs = trial.runs(None)?;
+        let examiner = Examiner {
+            judge: spec.judge,
+            probes: spec.probes,
+            expected,
+            symptoms: Vec::new(),
+            unchanged: None,
+        };
+        for (Candidate { role, name, .. }, run) in trial.candidates.iter().zip(&runs) {
+            let path = match role {
+                Role::Before => Examiner::unchanged_file(step),
+                Role::Mistake(mistake) => mistake.symptom_file(step),
+                Role::Right => continue,
+            };
+            let answers = run.as_ref().map_err(|verdict| {
+                anyhow!("{step}: {name} must draw, to be known by its frames. {verdict}")
+            })?;
+            write_small(&path, Symptom::of(&examiner.faults(answers)).0.into())?;
+            written.insert(path);
+        }
+        for stale in
+            sources::files_under(&step.frames())?.into_iter().filter(|path| !written.contains(path))
+        {
+            std::fs::remove_file(stale)?;
+        }
+        sound &= trial.assess(runs, "blessed")?;
+    }
+    Ok(sound)
+}
+
+/// Writes the frames, and the exports if they are what is judged. Returns the files.
+fn references(
+    step: &Step,
+    judge: Judge,
+    probes: &[Probe],
+    answers: &[Answer],
+) -> Result<BTreeSet<PathBuf>> {
+    let mut written = BTreeSet::new();
+    for (probe, Answer { frame, export, .. }) in probes.iter().zip(answers) {
+        let path = Answer::frame_path(&step.frames(), &probe.name);
+        write_small(&path, without_idle_alpha(frame))?;
+        written.insert(path);
+        if let Judge::Mask { .. } | Judge::Points { .. } = judge {
+            let export = export
+                .as_ref()
+                .ok_or_else(|| anyhow!("{step} is judged by its export, and exports nothing"))?;
+            let path = export.path(&step.frames(), &probe.name);
+            match export {
+                Export::Mask(mask) => write_small(&path, mask.clone().into())?,
+                other => other.save(&path)?,
+            }
+            written.insert(path);
+        }
+    }
+    Ok(written)
+}
+
+/// The README's picture is a screenshot, with smooth edges.
+fn picture(program: &Path, probe: &Probe, path: &Path) -> Result<()> {
+    let plain = probe.clicks.is_empty() && probe.orbit == [0.0; 2] && probe.frames_before == 0;
+    ensure!(
+        plain,
+        "`picture` takes only what the command line does: size, time, pointer, set and files"
+    );
+    let folder = tempfile::tempdir()?;
+    let shot = folder.path().join("picture.png");
+    process::require(Command::new(program).args(probe.arguments()).arg("--screenshot").arg(&shot))?;
+    write_small(path, files::read_image(&shot)?)
+}
+
+fn without_idle_alpha(frame: &RgbaImage) -> DynamicImage {
+    let image = DynamicImage::from(frame.clone());
+    if frame.pixels().all(|pixel| pixel[3] == 255) { image.into_rgb8().into() } else { image }
+}
+
+/// Writes a PNG that is to be committed: as small as it can be, and only if its pixels have changed.
+fn write_small(path: &Path, image: DynamicImage) -> Result<()> {
+    if files::read_image(path).is_ok_and(|old| old == image) {
+        return Ok(());
+    }
+    let mut png = Vec::new();
+    image.write_with_encoder(PngEncoder::new_with_quality(
+        &mut png,
+        CompressionType::Best,
+        FilterType::Adaptive,
+    ))?;
+    sources::write_file(path, png)
+}

@@ -1,0 +1,84 @@
+//! All that CI checks. `.ci/run` installs what these need.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use console::style;
+
+use super::verify;
+use crate::course::Course;
+use crate::{cargo, process};
+
+/// The systems that CI cannot run, and still compiles for.
+const OTHER_SYSTEMS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// [default: all, in this order]
+    stages: Vec<Stage>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Stage {
+    /// rustfmt, `cargo check` and clippy
+    Lint,
+    /// `cargo test`, which needs only a GL driver
+    Test,
+    /// The tests that need Xvfb, tmux, bubblewrap or a browser
+    Tools,
+    /// Every exercise's verdicts, on two rasterisers
+    Verify,
+    /// Type-check for Windows and macOS
+    Cross,
+}
+
+pub fn run(course: &Course, Arguments { stages }: Arguments) -> Result<()> {
+    for &stage in if stages.is_empty() { Stage::value_variants() } else { &stages } {
+        println!("{}", style(format!("== {stage:?}")).bold());
+        let start = Instant::now();
+        perform(course, stage)?;
+        println!("== {stage:?} passed in {:.0?}\n", start.elapsed());
+    }
+    Ok(())
+}
+
+fn perform(course: &Course, stage: Stage) -> Result<()> {
+    let cargo = |line: &str| process::require(cargo::command(course).args(line.split(' ')));
+    match stage {
+        Stage::Lint => {
+            // A student's work in progress is no concern of CI's.
+            let packages = cargo::metadata(course)?.packages;
+            let ours = packages.iter().filter(|it| !it.name.starts_with("my-"));
+            let ours =
+                ours.map(|it| format!("--package={}", it.name)).collect::<Vec<_>>().join(" ");
+            cargo(&format!("fmt --check {ours}"))?;
+            cargo("fmt --check --all --manifest-path bench/Cargo.toml")?;
+            cargo("check --locked --workspace --exclude my-*")?;
+            cargo("clippy --locked --workspace --exclude my-* --all-targets -- -D warnings")?;
+            cargo(
+                "clippy --locked --workspace --all-targets --manifest-path bench/Cargo.toml -- -D warnings",
+            )
+        }
+        Stage::Test => cargo("test --locked"),
+        Stage::Tools => cargo("test --locked --tests -- --ignored"),
+        Stage::Verify => {
+            ensure!(
+                verify::run(course, verify::Arguments { step: None, softpipe: true })?,
+                "a verdict is wrong"
+            );
+            Ok(())
+        }
+        Stage::Cross => OTHER_SYSTEMS.iter().try_for_each(|target| {
+            let mut check = cargo::cross_command(course);
+            process::require(check.args([
+                "check",
+                "--locked",
+                "--package=glkit",
+                "--package=xtask",
+                "--target",
+                target,
+            ]))
+        }),
+    }
+}

@@ -1,0 +1,52 @@
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use console::style;
+
+use crate::cargo;
+use crate::course::Course;
+use crate::judge::{Examiner, Verdict};
+
+/// Returns whether all is well.
+pub fn run(course: &Course) -> Result<bool> {
+    let step = course.steps().next().context("the course has no steps")?;
+    let report = |part: &str, outcome: Result<String>| {
+        match &outcome {
+            Ok(found) => println!("{} {part}: {found}", style("✓").green()),
+            Err(error) => println!("{} {part}: {error:#}", style("✗").red()),
+        }
+        outcome.is_ok()
+    };
+    let build = || {
+        let advice = "Rust needs a linker: install build-essential, Xcode's command line tools or Visual Studio's C++ tools";
+        cargo::program(course, &step.name).map_err(|error| anyhow::anyhow!("{error:#}\n{advice}"))
+    };
+    let draw = || match Examiner::of(step)?.examine(&build()?)? {
+        Verdict::Pass => Ok(format!("{step} draws the frames that it should")),
+        Verdict::Stopped(why) => bail!("{}", why.trim_start_matches("error: ")),
+        other => {
+            bail!("the driver answers, but cannot draw {step}; update it, or use Mesa's. {other}")
+        }
+    };
+
+    let essential = report("Rust", version("rustc"))
+        && report("Building", build().map(|_| format!("{step} compiles")))
+        && report("OpenGL 3.3", draw());
+    if cfg!(target_os = "linux") && !super::watch::has_display() {
+        println!(
+            "{} Window: there is no display, so steps will save a picture instead",
+            style("!").yellow()
+        );
+    }
+    if essential {
+        println!("\nAll is ready. To begin: cargo xtask start {}", step.worksheet);
+    }
+    Ok(essential)
+}
+
+fn version(program: &str) -> Result<String> {
+    let output = Command::new(program).arg("--version").output();
+    let output = output
+        .with_context(|| format!("{program} is missing; install Rust from https://rustup.rs"))?;
+    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}

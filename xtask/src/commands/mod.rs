@@ -1,0 +1,79 @@
+//! One module a command.
+
+mod bench;
+mod bless;
+mod check;
+mod ci;
+mod diff;
+mod doctor;
+mod hint;
+mod list;
+mod new;
+mod start;
+mod verify;
+mod watch;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::course::Course;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the worksheets and their steps, with your progress
+    List,
+    /// Show the Rust and GLSL that a step changes, or compare any two
+    Diff(diff::Arguments),
+    /// Try the toolchain and the GL driver, and say what to install
+    Doctor,
+    /// Fill your crate with the code that a step begins from
+    Start(start::Arguments),
+    /// Judge your crate against a step; exit code 0 is a pass, and 1 a fail
+    Check(check::Arguments),
+    /// Check on every save, with the task and your window beside you
+    Watch(watch::Arguments),
+    /// Give the next hint for the step that you are on
+    Hint,
+    /// Add a step, or begin a worksheet
+    New(new::Arguments),
+    /// Write reference frames, pictures and the symptoms of known mistakes
+    Bless(bless::Arguments),
+    /// Prove that solutions pass, and that known mistakes fail and are named
+    Verify(verify::Arguments),
+    /// Time the libraries beside their peers
+    Bench(bench::Arguments),
+    /// Run all that CI checks
+    Ci(ci::Arguments),
+}
+
+impl Command {
+    pub fn run(self) -> Result<ExitCode> {
+        let course = &Course::open()?;
+        let done = |()| ExitCode::SUCCESS;
+        let judged = |passed| if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        match self {
+            Self::List => list::run(course).map(done),
+            Self::Diff(arguments) => diff::run(course, arguments).map(done),
+            Self::Doctor => doctor::run(course).map(judged),
+            Self::Start(arguments) => start::run(course, arguments).map(done),
+            Self::Check(arguments) => check::run(course, arguments).map(judged),
+            Self::Watch(arguments) => watch::run(course, arguments).map(done),
+            Self::Hint => hint::run(course).map(done),
+            Self::New(arguments) => new::run(course, arguments).map(done),
+            Self::Bless(arguments) => bless::run(course, arguments).map(judged),
+            Self::Verify(arguments) => verify::run(course, arguments).map(judged),
+            Self::Bench(arguments) => bench::run(course, arguments).map(done),
+            Self::Ci(arguments) => ci::run(course, arguments).map(done),
+        }
+    }
+}
+
+/// Prints text that may be long. A reader such as `head` is free to stop early.
+fn print_long(text: &str) -> Result<()> {
+    use std::io::{ErrorKind, Write};
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

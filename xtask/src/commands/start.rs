@@ -1,0 +1,58 @@
+use anyhow::{Context, Result, ensure};
+
+use crate::course::{Course, Step};
+use crate::sources::Sources;
+use crate::student::Workbench;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The step to write; a worksheet's name means its step 1
+    step: String,
+    /// Move the work that is there to a backup first
+    #[arg(long)]
+    fresh: bool,
+}
+
+pub fn run(course: &Course, Arguments { step, fresh }: Arguments) -> Result<()> {
+    let step = match course.worksheet(&step) {
+        Ok(worksheet) => worksheet.steps.get(1).context("that worksheet has no exercise yet")?,
+        Err(_) => course.step(&step)?,
+    };
+    let bench = Workbench::new(course, &step.worksheet);
+    ensure!(
+        fresh || !bench.has_work()?,
+        "{} already holds your work, and is left as it is.\n\
+         To go on with it: cargo xtask watch {}\n\
+         To move it to a backup and begin again: cargo xtask start {step} --fresh",
+        course.show(&bench.folder),
+        step.worksheet,
+    );
+    println!("{}\n", begin(course, &bench, step)?);
+    println!("The lesson:     {}", course.show(&step.readme()));
+    println!("To run it:      cargo run -p {}", bench.package());
+    println!("To be checked:  cargo xtask watch");
+    Ok(())
+}
+
+/// Puts the code that `step` begins from in the student's crate, and says what was done.
+pub fn begin(course: &Course, bench: &Workbench, step: &Step) -> Result<String> {
+    let starting_code = || {
+        format!(
+            "{step} is the starting code, and no exercise. To begin: cargo xtask start {}",
+            step.worksheet
+        )
+    };
+    let before = course.before(step).with_context(starting_code)?;
+    let sources =
+        Sources::of_step(course, before).with_context(|| format!("{step} begins from {before}"))?;
+    // A progress file that cannot be read stops us before anything has moved.
+    bench.progress()?;
+    let backup = bench.replace(&sources)?;
+    bench.update(|progress| progress.current = Some(step.name.clone()))?;
+    let moved = backup.map(|backup| format!("Your earlier work is in {}.\n", course.show(&backup)));
+    Ok(format!(
+        "{}{} now holds {before}, ready for {step}.",
+        moved.unwrap_or_default(),
+        course.show(&bench.folder)
+    ))
+}

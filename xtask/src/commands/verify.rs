@@ -1,0 +1,169 @@
+//! The checker's own check.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, anyhow};
+use console::style;
+use rayon::prelude::*;
+use tempfile::TempDir;
+
+use crate::cargo;
+use crate::compiler::Compiler;
+use crate::course::{Course, Judge, Step};
+use crate::judge::{self, Examiner, Run, Verdict};
+use crate::mistakes::{Mistakes, Variant};
+use crate::sources::Sources;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A step or a worksheet [default: all]
+    pub step: Option<String>,
+    /// Also judge on softpipe, Mesa's other software rasteriser, against the same frames
+    #[arg(long)]
+    pub softpipe: bool,
+}
+
+/// Returns whether every step holds up.
+pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
+    let mut sound = true;
+    for step in course.select(arguments.step.as_deref())? {
+        let trial = Trial::prepare(course, step)?;
+        sound &= trial.assess(trial.runs(None)?, "verified")?;
+        if arguments.softpipe {
+            sound &= trial.assess(trial.runs(Some("softpipe"))?, "verified on softpipe")?;
+        }
+    }
+    Ok(sound)
+}
+
+/// Every program whose verdict on a step is known beforehand.
+pub struct Trial<'a> {
+    step: &'a Step,
+    pub candidates: Vec<Candidate>,
+    _folder: TempDir,
+}
+
+pub struct Candidate {
+    pub name: String,
+    pub role: Role,
+    program: PathBuf,
+}
+
+pub enum Role {
+    Right,
+    /// The step before, from which the exercise begins.
+    Before,
+    Mistake(Variant),
+}
+
+impl<'a> Trial<'a> {
+    pub fn prepare(course: &Course, step: &'a Step) -> Result<Self> {
+        let folder = tempfile::tempdir_in(cargo::scratch("")?)?;
+        let built = |name: &str, role, step: &Step| {
+            anyhow::Ok(Candidate {
+                name: name.into(),
+                role,
+                program: cargo::program(course, &step.name)?,
+            })
+        };
+        let mut candidates = vec![built("the solution", Role::Right, step)?];
+        if step.spec()?.judge == Judge::None {
+            return Ok(Self { step, candidates, _folder: folder });
+        }
+        let before = course
+            .before(step)
+            .with_context(|| format!("{step} is starting code, so its judge must be \"none\""))?;
+        candidates.push(built("the step before", Role::Before, before)?);
+
+        let (solution, compiler) =
+            (Sources::of_step(course, step)?, Compiler::for_step(course, step)?);
+        let Mistakes { wrong, right, .. } = Mistakes::of(step)?;
+        let variants: Vec<_> = wrong
+            .into_iter()
+            .map(|it| (true, it))
+            .chain(right.into_iter().map(|it| (false, it)))
+            .collect();
+        let compiled = variants.into_par_iter().map(|(is_wrong, variant)| {
+            let name = format!(
+                "the {} `{}`",
+                if is_wrong { "mistake" } else { "alternative" },
+                variant.name
+            );
+            let sources = variant.apply(&solution).with_context(|| format!("{step}: {name}"))?;
+            let program = compiler.compile(&sources, &folder.path().join(&variant.name))?;
+            let program =
+                program.map_err(|errors| anyhow!("{step}: {name} does not compile:\n{errors}"))?;
+            Ok(Candidate {
+                name,
+                role: if is_wrong { Role::Mistake(variant) } else { Role::Right },
+                program,
+            })
+        });
+        candidates.extend(compiled.collect::<Result<Vec<_>>>()?);
+        Ok(Self { step, candidates, _folder: folder })
+    }
+
+    /// Each candidate's answers, on the usual driver or on one of Mesa's by name.
+    pub fn runs(&self, driver: Option<&str>) -> Result<Vec<Run>> {
+        let probes = self.step.spec()?.probes;
+        let run = |candidate: &Candidate| {
+            let mut command = Command::new(&candidate.program);
+            command.envs(driver.into_iter().flat_map(crate::testing::mesa_driver));
+            judge::ask(command, &probes, judge::PATIENCE * 10)
+        };
+        self.candidates.par_iter().map(run).collect()
+    }
+
+    /// Prints each verdict that is not as it should be, and returns whether all are.
+    pub fn assess(&self, runs: Vec<Run>, done: &str) -> Result<bool> {
+        let examiner = Examiner::of(self.step)?;
+        let mut sound = true;
+        for (Candidate { name, role, .. }, run) in self.candidates.iter().zip(runs) {
+            let verdict = examiner.verdict(run);
+            if let Some(complaint) = role.complaint(&verdict) {
+                println!("{} {}: {name} {complaint}\n{verdict}", style("✗").red(), self.step);
+                if let Some(fault) = verdict.worst_fault() {
+                    let path = cargo::scratch("verify")?.join(format!(
+                        "{}, {}.png",
+                        self.step,
+                        name.replace('`', "")
+                    ));
+                    probe::files::write_png(&path, &fault.picture())?;
+                    println!("See {}\n", path.display());
+                }
+                sound = false;
+            }
+        }
+        if sound {
+            let mistakes =
+                self.candidates.iter().filter(|it| matches!(it.role, Role::Mistake(_))).count();
+            let right = self.candidates.iter().filter(|it| matches!(it.role, Role::Right)).count();
+            println!(
+                "{} {} {done}: {right} right, {mistakes} wrong and named",
+                style("✓").green(),
+                self.step
+            );
+        }
+        Ok(sound)
+    }
+}
+
+impl Role {
+    fn complaint(&self, verdict: &Verdict) -> Option<&'static str> {
+        match (self, verdict) {
+            (Self::Right, Verdict::Pass) => None,
+            (Self::Right, _) => Some("must pass."),
+            // A missing parameter alone would fail it for the wrong reason.
+            (Self::Before, Verdict::Wrong(findings)) if !findings.faults.is_empty() => None,
+            (Self::Before, _) => {
+                Some("must fail on its results. Add a probe that shows what is new.")
+            }
+            (Self::Mistake(mistake), Verdict::Wrong(findings)) => {
+                let named = findings.causes.iter().any(|cause| cause.message == mistake.message);
+                (!named).then_some("fails, but is not among the causes named. Bless again, or add a probe that tells it from the others.")
+            }
+            (Self::Mistake(_), _) => Some("must fail on its results. Add a probe that shows it."),
+        }
+    }
+}

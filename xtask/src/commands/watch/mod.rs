@@ -1,0 +1,185 @@
+//! The place to live while doing a worksheet.
+
+mod events;
+mod screen;
+mod window;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use console::style;
+
+use super::{check, hint, start};
+use crate::course::{Course, Step};
+use crate::judge::{Examiner, Verdict};
+use crate::sources::Sources;
+use crate::student::Workbench;
+use events::{Event, Events};
+use screen::Screen;
+use window::Window;
+pub use window::has_display;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A worksheet or a step [default: the step that you are on]
+    step: Option<String>,
+}
+
+struct Watch<'a> {
+    course: &'a Course,
+    bench: Workbench,
+    step: &'a Step,
+    examiner: Examiner,
+    /// The sources as they were last checked.
+    checked: Sources,
+    /// What they were built into, unless they did not compile.
+    program: Option<PathBuf>,
+    window: Window,
+    screen: Screen,
+}
+
+pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
+    let (bench, step) = check::choose(course, arguments.step.as_deref())?;
+    let examiner = check::examiner(step)?;
+    bench.update(|progress| progress.current = Some(step.name.clone()))?;
+    let (window, screen) = (Window::new(&bench)?, Screen::new(course, &bench, step)?);
+    let events = Events::new(&bench.folder)?;
+    let mut watch = Watch {
+        course,
+        bench,
+        step,
+        examiner,
+        checked: Sources::default(),
+        program: None,
+        window,
+        screen,
+    };
+
+    let mut event = Event::Saved;
+    while event != Event::Quit {
+        // Whatever goes wrong, the student's next save may mend it.
+        if let Err(error) = watch.answer(event) {
+            watch.screen.verdict = format!("{} {error:#}", style("error:").red().bold());
+            watch.checked = Sources::default();
+        }
+        watch.screen.draw();
+        event = events.next();
+    }
+    Ok(())
+}
+
+impl<'a> Watch<'a> {
+    fn answer(&mut self, event: Event) -> Result<()> {
+        let confirming = std::mem::take(&mut self.screen.confirming_skip);
+        match event {
+            Event::Saved => self.check()?,
+            Event::Key('h') => self.screen.hints = hint::next(&self.bench, self.step)?,
+            Event::Key('t') => self.screen.shows_task ^= true,
+            Event::Key('w') => self.show_window()?,
+            Event::Key('s') => self.screen.confirming_skip = true,
+            Event::Key('y') if confirming => self.skip()?,
+            Event::Key(_) | Event::Quit => {}
+        }
+        Ok(())
+    }
+
+    fn check(&mut self) -> Result<()> {
+        let sources = self.bench.sources()?;
+        if sources == self.checked {
+            return Ok(());
+        }
+        self.screen.hints.clear();
+        self.screen.busy();
+
+        // A program reads its shaders from the crate, so if only they have changed it will do.
+        let rust = |sources: &Sources| {
+            sources
+                .0
+                .iter()
+                .map(|(name, bytes)| {
+                    (name.clone(), name.starts_with("src/").then(|| bytes.clone()))
+                })
+                .collect::<Vec<_>>()
+        };
+        let rebuild = self.program.is_none() || rust(&sources) != rust(&self.checked);
+        self.checked = sources;
+        if rebuild {
+            self.program = None;
+            match check::build(self.course, &self.bench)? {
+                Ok(program) => self.program = Some(program),
+                Err(verdict) => return self.announce(&verdict),
+            }
+        }
+        let moved_on = self.judge()?;
+        // The verdict is what the student waits for, so the window takes its turn after it.
+        self.screen.draw();
+        if rebuild || moved_on { self.show_window() } else { Ok(()) }
+    }
+
+    /// Judges the program, and moves on for as long as it passes. Returns whether it moved.
+    fn judge(&mut self) -> Result<bool> {
+        let Some(program) = self.program.clone() else { return Ok(false) };
+        let first = self.step;
+        loop {
+            let verdict = self.examiner.examine(&program)?;
+            self.announce(&verdict)?;
+            // A shader saved during the check may not be the one that passed; its own check is due.
+            if !verdict.is_pass() || self.bench.sources()? != self.checked {
+                return Ok(self.step != first);
+            }
+            match self.bench.record_pass(self.course, self.step, &self.checked)? {
+                Some(next) => self.move_to(
+                    next,
+                    format!("✓ {} passes. Your code carries on into the next step.", self.step),
+                )?,
+                None => {
+                    self.screen.finish(self.course, &self.bench, self.step)?;
+                    return Ok(self.step != first);
+                }
+            }
+        }
+    }
+
+    fn announce(&mut self, verdict: &Verdict) -> Result<()> {
+        self.screen.verdict = match verdict {
+            Verdict::Wrong(findings) if findings.unchanged && !self.screen.edited => {
+                "Edit your code and save it, and it will be checked.".into()
+            }
+            _ => check::describe(self.course, &self.bench, self.step, verdict)?,
+        };
+        Ok(())
+    }
+
+    fn move_to(&mut self, step: &'a Step, news: String) -> Result<()> {
+        (self.step, self.examiner) = (step, check::examiner(step)?);
+        self.screen = Screen::new(self.course, &self.bench, step)?;
+        self.screen.news = news;
+        Ok(())
+    }
+
+    /// The next step builds on this one, so the student is given this one's solution if there is one.
+    fn skip(&mut self) -> Result<()> {
+        let skipped = self.step;
+        let Some(next) = self.course.exercise_after(skipped)? else {
+            self.screen.news = "This is the last exercise, so there is none to skip to.".into();
+            return Ok(());
+        };
+        let news = match skipped.is_released() {
+            true => start::begin(self.course, &self.bench, next)?,
+            false => format!(
+                "The solution of {skipped} is not released yet, so your code stays as it is."
+            ),
+        };
+        self.bench.update(|progress| {
+            progress.skipped.insert(skipped.name.clone());
+            progress.current = Some(next.name.clone());
+        })?;
+        self.move_to(next, news)?;
+        (self.checked, self.program) = (Sources::default(), None);
+        self.check()
+    }
+
+    fn show_window(&mut self) -> Result<()> {
+        self.program.as_ref().map_or(Ok(()), |program| self.window.show(program, self.step))
+    }
+}

@@ -1,0 +1,121 @@
+//! What the terminal shows. What matters most comes last, where it cannot scroll away.
+
+use anyhow::Result;
+use console::{Term, style};
+use probe::files;
+
+use crate::course::{Course, Step};
+use crate::student::Workbench;
+
+pub struct Screen {
+    /// What has just happened, such as a pass.
+    pub news: String,
+    pub verdict: String,
+    pub hints: String,
+    /// Whether the student has saved since they came to this step.
+    pub edited: bool,
+    pub shows_task: bool,
+    pub confirming_skip: bool,
+    task: String,
+    position: String,
+    /// What was drawn last, so that it is not drawn twice.
+    drawn: String,
+}
+
+impl Screen {
+    pub fn new(course: &Course, bench: &Workbench, step: &Step) -> Result<Self> {
+        let heading = style(format!("{step}: {}", step.title()?)).bold().underlined();
+        let (lesson, code) = (step.readme(), bench.folder.join("src/main.rs"));
+        let task = task(&files::read_text(&lesson)?);
+        Ok(Self {
+            news: String::new(),
+            verdict: String::new(),
+            hints: String::new(),
+            edited: false,
+            shows_task: true,
+            confirming_skip: false,
+            task: format!(
+                "{heading}\nThe lesson: {}\nYour code:  {}\n\n{task}",
+                course.show(&lesson),
+                course.show(&code)
+            ),
+            position: position(course, bench, step)?,
+            drawn: String::new(),
+        })
+    }
+
+    /// The worksheet's last exercise has passed.
+    pub fn finish(&mut self, course: &Course, bench: &Workbench, step: &Step) -> Result<()> {
+        let next = course.worksheets.iter().skip_while(|it| it.name != step.worksheet).nth(1);
+        let onward = next.map(|next| format!(" For another: cargo xtask start {}", next.name));
+        self.news = format!(
+            "That was the last exercise of {}. Well done.{}",
+            step.worksheet,
+            onward.unwrap_or_default()
+        );
+        self.position = position(course, bench, step)?;
+        self.shows_task = false;
+        Ok(())
+    }
+
+    pub fn busy(&mut self) {
+        self.edited = !self.verdict.is_empty();
+        if self.edited {
+            self.news.clear();
+        }
+        self.verdict = "Checking…".into();
+        self.draw();
+    }
+
+    pub fn draw(&mut self) {
+        let keys = match self.confirming_skip {
+            true => "Skip this step? Your code goes to a backup, and the solution takes its place. y skips".into(),
+            false => ["hint", "task", "window", "skip", "quit"].map(|word| format!("{}:{word}", style(&word[..1]).bold())).join("  "),
+        };
+        let news = if self.news.is_empty() {
+            String::new()
+        } else {
+            style(&self.news).green().bold().to_string()
+        };
+        let task = if self.shows_task { self.task.as_str() } else { "" };
+        let parts =
+            [task, &news, &self.verdict, &self.hints, &format!("{}\n{keys}", self.position)];
+        let text =
+            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n");
+        if text != self.drawn {
+            let terminal = Term::stdout();
+            if terminal.is_term() {
+                terminal.clear_screen().ok();
+            }
+            terminal.write_line(&text).ok();
+            self.drawn = text;
+        }
+    }
+}
+
+/// A README's section "Task", with its code picked out.
+fn task(readme: &str) -> String {
+    let after_heading = readme.lines().skip_while(|line| line.trim() != "## Task").skip(1);
+    let lines = after_heading
+        .take_while(|line| !line.starts_with("## "))
+        .filter(|line| !line.starts_with("```"));
+    let text = lines.collect::<Vec<_>>().join("\n").replace("**", "");
+    let piece = |(index, piece): (usize, &str)| {
+        if index % 2 == 1 { style(piece).cyan().to_string() } else { piece.to_owned() }
+    };
+    text.trim().split('`').enumerate().map(piece).collect()
+}
+
+/// The worksheet's exercises in a row, marked with how far the student has come.
+fn position(course: &Course, bench: &Workbench, current: &Step) -> Result<String> {
+    let progress = bench.progress()?;
+    let marks = course.worksheet(&current.worksheet)?.exercises()?.into_iter().map(|step| {
+        let name = &step.name[step.worksheet.len() + 1..];
+        match (progress.passed.contains(&step.name), step == current) {
+            (true, _) => style(format!("✓ {name}")).green(),
+            (false, true) => style(format!("▶ {name}")).yellow().bold(),
+            (false, false) => style(format!("· {name}")).dim(),
+        }
+    });
+    Ok(marks.map(|mark| mark.to_string()).collect::<Vec<_>>().join("  "))
+}

@@ -1,0 +1,80 @@
+//! Two frames and their difference, in one picture.
+
+use font8x8::legacy::BASIC_LEGACY;
+use image::{Rgb, RgbImage, RgbaImage, imageops};
+
+use super::Fault;
+use super::regions::Pixel;
+
+const MARGIN: u32 = 12;
+const CAPTION: u32 = 20;
+const PAPER: Rgb<u8> = Rgb([32, 34, 40]);
+const INK: Rgb<u8> = Rgb([230, 230, 230]);
+const TOO_DARK: Rgb<u8> = Rgb([40, 110, 255]);
+const TOO_BRIGHT: Rgb<u8> = Rgb([255, 120, 20]);
+
+impl Fault {
+    /// Yours, expected, and the difference. Where only alpha is wrong, alpha is what is shown.
+    pub fn picture(&self) -> RgbImage {
+        if !self.only_alpha {
+            return side_by_side(
+                [("yours", &self.yours), ("expected", &self.expected)],
+                &self.wrong,
+            );
+        }
+        let alpha = |frame: &RgbaImage| {
+            RgbaImage::from_fn(frame.width(), frame.height(), |x, y| [frame[(x, y)][3]; 4].into())
+        };
+        side_by_side(
+            [("your alpha", &alpha(&self.yours)), ("expected alpha", &alpha(&self.expected))],
+            &self.wrong,
+        )
+    }
+}
+
+/// Two named frames, and a pale copy of the second on which the pixels `differing` are marked: blue
+/// where the first is darker, and orange where it is brighter.
+pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> RgbImage {
+    let [first, second] =
+        frames.map(|(_, frame)| image::buffer::ConvertBuffer::<RgbImage>::convert(frame));
+    let brightness = |colour: Rgb<u8>| colour.0.into_iter().map(u32::from).sum::<u32>();
+    let (width, height) = second.dimensions();
+    let mut difference = RgbImage::from_fn(width, height, |x, y| {
+        Rgb([190 + (brightness(second[(x, y)]) / 12) as u8; 3])
+    });
+    for &pixel in differing {
+        difference[pixel] = if brightness(first[pixel]) < brightness(second[pixel]) {
+            TOO_DARK
+        } else {
+            TOO_BRIGHT
+        };
+    }
+
+    let panels =
+        [(frames[0].0, first), (frames[1].0, second), ("blue darker, orange brighter", difference)];
+    let pitch = width.max(240) + MARGIN;
+    let mut picture =
+        RgbImage::from_pixel(3 * pitch + MARGIN, height + CAPTION + 2 * MARGIN, PAPER);
+    for (index, (caption, panel)) in (0..).zip(panels) {
+        let left = MARGIN + index * pitch;
+        write(&mut picture, left, MARGIN, &caption[..caption.len().min(pitch as usize / 8 - 1)]);
+        imageops::replace(
+            &mut picture,
+            &imageops::crop_imm(&panel, 0, 0, width, height).to_image(),
+            left.into(),
+            (MARGIN + CAPTION).into(),
+        );
+    }
+    picture
+}
+
+/// Writes ASCII text in letters 8 pixels wide.
+fn write(picture: &mut RgbImage, left: u32, top: u32, text: &str) {
+    for (place, letter) in (0..).zip(text.bytes()) {
+        for (y, row) in (0..).zip(BASIC_LEGACY[usize::from(letter & 127)]) {
+            for x in (0..8).filter(|x| row >> x & 1 == 1) {
+                picture[(left + 8 * place + x, top + y)] = INK;
+            }
+        }
+    }
+}

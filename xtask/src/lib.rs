@@ -1,0 +1,13 @@
+//! shadowlab's commands. This crate links no GL: it knows a step as a folder, and as a process.
+
+pub mod commands;
+pub mod course;
+pub mod judge;
+pub mod testing;
+
+mod cargo;
+mod compiler;
+mod mistakes;
+mod process;
+mod sources;
+mod student;

@@ -1,0 +1,139 @@
+//! A step's Rust and GLSL, as the crate that it would be if it stood alone.
+//!
+//! A step points at the modules and shaders that it shares with earlier steps. Here the pointers
+//! are followed and taken out, so `diff`, `start`, `handout` and the book see the same files under
+//! the same names in every step, and in a student's crate.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, ensure};
+use probe::files;
+use regex_lite::Regex;
+use walkdir::WalkDir;
+
+use crate::course::{Course, Step};
+
+/// The folders of a crate that hold a student's work.
+pub const FOLDERS: [&str; 2] = ["src", "shaders"];
+/// The most that a crate's sources may hold. A finished worksheet is a thousandth of this.
+pub const MOST_BYTES: u64 = 16 * files::MEGABYTE;
+
+static MODULE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"#\[path\s*=\s*"([^"]+)"\]\s*((?:pub\s+)?mod\s+(\w+)\s*;)"#)
+        .expect("a valid pattern")
+});
+static SHADER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"shader!\(\s*"([^"]+)"\s*,\s*"([^"]+)"\s*\)"#).expect("a valid pattern")
+});
+
+/// Files by name, such as `src/main.rs` and `shaders/quad.frag`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sources(pub BTreeMap<String, Vec<u8>>);
+
+impl Sources {
+    pub fn of_step(course: &Course, step: &Step) -> Result<Self> {
+        course.require_released(step)?;
+        let mut sources = Self::default();
+        for (name, origin) in origins(course, step)? {
+            let text = files::read_text(&origin)?.replace("\r\n", "\n");
+            let text = SHADER.replace_all(&text, r#"shader!("$2")"#);
+            sources.0.insert(name, MODULE.replace_all(&text, "$2").into_owned().into());
+        }
+        Ok(sources)
+    }
+
+    /// A crate that stands alone already.
+    pub fn of_crate(folder: &Path) -> Result<Self> {
+        let mut sources = Self::default();
+        let mut room = MOST_BYTES;
+        for (name, path) in own_files(folder)? {
+            let bytes = files::read(&path, MOST_BYTES)?;
+            let too_much =
+                || format!("the sources in {} are past the limit of 16 MB", folder.display());
+            room = room.checked_sub(bytes.len() as u64).with_context(too_much)?;
+            sources.0.insert(name, bytes);
+        }
+        Ok(sources)
+    }
+
+    /// A file as text, with Unix line ends; empty if there is no such file.
+    pub fn text(&self, name: &str) -> String {
+        self.0
+            .get(name)
+            .map_or(String::new(), |bytes| files::decode_text(bytes).replace("\r\n", "\n"))
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        self.0.iter().try_for_each(|(name, bytes)| write_file(&folder.join(name), bytes))
+    }
+}
+
+/// Where each of a step's files really is, by its name.
+pub fn origins(course: &Course, step: &Step) -> Result<BTreeMap<String, PathBuf>> {
+    let mut origins = own_files(&step.folder)?;
+    let mut unread: Vec<_> = origins.values().cloned().collect();
+    while let Some(file) = unread.pop() {
+        let text = files::read_text(&file)?;
+        for module in MODULE.captures_iter(&text) {
+            let origin = file.with_file_name(&module[1]);
+            if origins.insert(format!("src/{}.rs", &module[3]), origin.clone()).is_none() {
+                unread.push(origin);
+            }
+        }
+        for shader in SHADER.captures_iter(&text) {
+            let origin = course.root.join("shaders").join(&shader[1]).join(&shader[2]);
+            let earlier = origins.insert(format!("shaders/{}", &shader[2]), origin.clone());
+            ensure!(
+                earlier.is_none_or(|it| it == origin),
+                "{step} uses two shaders named {}",
+                &shader[2]
+            );
+        }
+    }
+    Ok(origins)
+}
+
+fn own_files(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    let mut found = BTreeMap::new();
+    for part in FOLDERS.iter().map(|part| folder.join(part)).filter(|part| part.is_dir()) {
+        for path in files_under(&part)? {
+            let name = relative_name(&path, folder);
+            if !is_litter(&name) {
+                found.insert(name, path);
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Whether a file is one that an editor or a file manager leaves about.
+pub fn is_litter(name: &str) -> bool {
+    name.ends_with('~')
+        || name.split('/').any(|part| part.starts_with(['.', '#']) || part == "__MACOSX")
+}
+
+/// Every plain file in and below a folder, in order. Links are not followed.
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries: Vec<_> =
+        WalkDir::new(folder).sort_by_file_name().into_iter().collect::<Result<_, _>>()?;
+    Ok(entries.into_iter().filter(|it| it.file_type().is_file()).map(|it| it.into_path()).collect())
+}
+
+/// A path within `folder`, with `/` between its parts on every system.
+pub fn relative_name(path: &Path, folder: &Path) -> String {
+    let parts: Vec<_> =
+        path.strip_prefix(folder).unwrap_or(path).iter().map(|it| it.to_string_lossy()).collect();
+    parts.join("/")
+}
+
+pub fn create_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))
+}
+
+/// Writes a file, and any folders that lead to it.
+pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    path.parent().map_or(Ok(()), create_folder)?;
+    files::write(path, bytes)
+}
