@@ -51,7 +51,7 @@ impl Events {
                     match key {
                         Key::CtrlC | Key::Char('q' | 'Q' | '\u{4}') => break,
                         Key::Char(letter) => {
-                            drop(sender.send(Event::Key(letter.to_ascii_lowercase())))
+                            _ = sender.send(Event::Key(letter.to_ascii_lowercase()))
                         }
                         _ => {}
                     }
