@@ -8,12 +8,17 @@ mod grey_png;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod script;
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Context, Result, bail, ensure};
 
 /// The most cells along a side.
 pub const MAX_SIDE: usize = 65_536;
 /// The most cells in all: a little more than 17,000².
 pub const MAX_CELLS: usize = 300_000_000;
+
+/// The sizes that a cell may have, in metres.
+pub const CELL_SIZES: RangeInclusive<f32> = 1e-6..=1e9;
 
 /// No compression that we read packs more cells than this into a byte. A header that claims more
 /// is wrong, and is refused before any memory is taken on its word.
@@ -55,7 +60,7 @@ impl Heightmap {
         let fitted = (4.0 * (highest - lowest) / columns.max(rows) as f32).max(1.0);
         let cell @ [east, south] = cell.unwrap_or([fitted; 2]);
         ensure!(
-            cell.iter().all(|side| (1e-6..=1e9).contains(side)),
+            cell.iter().all(|side| CELL_SIZES.contains(side)),
             "a cell cannot measure {east} × {south} m"
         );
         Ok(Self { heights, columns, rows, cell, lowest, highest })
