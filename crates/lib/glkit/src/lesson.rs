@@ -68,6 +68,7 @@ pub enum Key {
 pub(crate) struct Step {
     type_name: &'static str,
     pub antialias: bool,
+    #[cfg(not(target_arch = "wasm32"))]
     pub export: Option<&'static str>,
     /// The step with its default parameters, not yet loaded.
     pub instance: fn() -> Box<dyn Instance>,
@@ -78,6 +79,7 @@ impl Step {
         Self {
             type_name: std::any::type_name::<L>(),
             antialias: L::ANTIALIAS,
+            #[cfg(not(target_arch = "wasm32"))]
             export: L::EXPORT,
             instance: || Box::new(Slot::<L> { params: Default::default(), lesson: None }),
         }

@@ -46,6 +46,9 @@ mod source;
 #[cfg(not(target_arch = "wasm32"))]
 #[path = "native/mod.rs"]
 mod platform;
+#[cfg(target_arch = "wasm32")]
+#[path = "web/mod.rs"]
+mod platform;
 
 pub use camera::Camera;
 pub use frame::Frame;

@@ -121,6 +121,11 @@ impl Control<'_> {
     }
 }
 
+/// Whether a slider spans several powers of ten, and so gives each of them the same room.
+pub(crate) fn is_logarithmic(range: &RangeInclusive<f32>) -> bool {
+    *range.start() > 0.0 && range.end() / range.start() >= 100.0
+}
+
 /// A number as typed, which must not be NaN or infinite.
 pub(crate) fn finite(text: &str) -> Result<f32> {
     let number = text.trim().parse().ok().filter(|number: &f32| number.is_finite());

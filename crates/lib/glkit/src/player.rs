@@ -139,6 +139,12 @@ impl Prober {
         Ok(Answer { frame, export, report: Report { problems: self.gl.fresh_problems(), refused } })
     }
 
+    /// Shows the latest answer in the default framebuffer.
+    #[cfg(target_arch = "wasm32")]
+    pub fn present(&self) {
+        self.last.iter().for_each(|(_, player, _)| player.screen.present());
+    }
+
     /// A parameter that the lesson lacks is reported, and the probe is drawn all the same: an
     /// unfinished exercise should hear about its picture.
     fn load(&self, probe: &Probe, screen: Screen) -> Result<(Player, Vec<String>)> {

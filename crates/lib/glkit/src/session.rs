@@ -11,6 +11,8 @@ use crate::frame::Replies;
 use crate::player::Player;
 use crate::{Event, Key, Size};
 
+/// How many seconds the time scrubber spans. It moves on with the time.
+pub const SCRUBBER_SPAN: f32 = 20.0;
 /// A press that moves fewer pixels than this is a click.
 const CLICK_SLACK: f32 = 4.0;
 /// How far a drag from the top of the picture to the bottom turns the camera.
@@ -86,6 +88,11 @@ impl Session {
         Ok(())
     }
 
+    /// The time at the scrubber's left end.
+    pub fn scrubber_start(&self) -> f32 {
+        (self.player.time / SCRUBBER_SPAN).floor() * SCRUBBER_SPAN
+    }
+
     /// Jumps to another time.
     pub fn seek(&mut self, time: f32) {
         self.player.time = time;
@@ -111,6 +118,12 @@ impl Session {
 
     pub fn press(&mut self) {
         self.press = self.player.pointer.map(|from| Press { from, dragging: false });
+    }
+
+    /// Ends a press that has turned out to be neither a click nor a drag, such as half of a pinch.
+    #[cfg(target_arch = "wasm32")]
+    pub fn cancel_press(&mut self) {
+        self.press = None;
     }
 
     pub fn release(&mut self) {

@@ -24,6 +24,7 @@ pub use mesh::{Attribute, Mesh};
 use problems::Problems;
 pub use program::Program;
 pub(crate) use screen::Screen;
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use shader::ShaderError;
 pub(crate) use state::State;
 pub use texture::{Format, Texture};
@@ -52,7 +53,10 @@ impl Deref for Gl {
 
     #[track_caller]
     fn deref(&self) -> &glow::Context {
-        self.collect_errors();
+        // A browser takes a trip to another process to answer, so there only first frames ask.
+        if cfg!(not(target_arch = "wasm32")) || self.0.inspect_draws.get() {
+            self.collect_errors();
+        }
         self.0.caller.set(Some(Location::caller()));
         self.raw()
     }
@@ -111,6 +115,7 @@ impl Gl {
     }
 
     /// Everything reported since the lesson was loaded.
+    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn problems(&self) -> Vec<String> {
         self.0.problems.borrow().all()
     }

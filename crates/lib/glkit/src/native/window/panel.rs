@@ -10,11 +10,10 @@ use winit::window::Window;
 use super::expected::Expected;
 use super::surface::GlWindow;
 use crate::lesson::Step;
-use crate::session::Session;
+use crate::params::is_logarithmic;
+use crate::session::{SCRUBBER_SPAN, Session};
 use crate::{Control, Param};
 
-/// How many seconds the time scrubber spans. It moves on with the time.
-const SCRUBBER_SPAN: f32 = 20.0;
 const MARGIN: f32 = 10.0;
 
 pub struct Panel {
@@ -115,7 +114,7 @@ fn controls(ui: &mut Ui, session: &mut Session, can_compare: bool) {
 
     ui.horizontal(|ui| {
         let mut time = session.player.time;
-        let start = (time / SCRUBBER_SPAN).floor() * SCRUBBER_SPAN;
+        let start = session.scrubber_start();
         let scrubber = slider(&mut time, start..=start + SCRUBBER_SPAN - 0.01);
         let shown = |time: f64, _| format!("{time:.2} s");
         if ui.add(scrubber.custom_formatter(shown)).changed() && time.is_finite() {
@@ -177,8 +176,7 @@ fn number_slider(
     number: &mut f32,
     range: std::ops::RangeInclusive<f32>,
 ) -> bool {
-    // A range that spans several powers of ten gives each of them the same room.
-    let logarithmic = *range.start() > 0.0 && range.end() / range.start() >= 100.0;
+    let logarithmic = is_logarithmic(&range);
     ui.add(slider(number, range).logarithmic(logarithmic).text(name)).changed()
 }
 
