@@ -6,6 +6,7 @@ pub mod judge;
 pub mod testing;
 
 mod cargo;
+mod changes;
 mod compiler;
 mod mistakes;
 mod process;

@@ -1,4 +1,3 @@
-use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::process::Command;
@@ -7,9 +6,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use console::{Style, style};
 use image::RgbaImage;
 use probe::{Probe, files};
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
 
 use crate::cargo;
+use crate::changes::{self, ChangedFile, Line};
 use crate::course::{Course, Step};
 use crate::judge;
 use crate::sources::Sources;
@@ -94,31 +94,22 @@ fn frame(course: &Course, side: &Side, probe: &Probe) -> Result<RgbaImage> {
 /// A unified diff of every file, with the words that changed picked out.
 fn text(old: &Side, new: &Side) -> Result<String> {
     let mut text = String::new();
-    for name in
-        old.sources.0.keys().chain(new.sources.0.keys()).collect::<BTreeSet<_>>().into_iter().rev()
-    {
-        let (before, after) = (old.sources.text(name), new.sources.text(name));
-        if before == after {
-            continue;
-        }
+    for ChangedFile { name, hunks } in changes::between(&old.sources, &new.sources) {
         let heading = format!("--- {}/{name}\n+++ {}/{name}", old.package, new.package);
         writeln!(text, "{}", style(heading).bold())?;
-        let diff = TextDiff::configure()
-            .algorithm(similar::Algorithm::Patience)
-            .diff_lines(&before, &after);
-        for hunk in diff.unified_diff().iter_hunks() {
-            writeln!(text, "{}", style(hunk.header()).cyan())?;
-            for change in hunk.ops().iter().flat_map(|op| diff.iter_inline_changes(op)) {
-                let colour = match change.tag() {
+        for hunk in hunks {
+            writeln!(text, "{}", style(hunk.header).cyan())?;
+            for Line { tag, pieces } in hunk.lines {
+                let colour = match tag {
                     ChangeTag::Delete => Style::new().red(),
                     ChangeTag::Insert => Style::new().green(),
                     ChangeTag::Equal => Style::new(),
                 };
-                write!(text, "{}", colour.apply_to(change.tag()))?;
-                for (changed, words) in change.iter_strings_lossy() {
+                write!(text, "{}", colour.apply_to(tag))?;
+                for (changed, words) in pieces {
                     let colour =
                         if changed { colour.clone().bold().underlined() } else { colour.clone() };
-                    write!(text, "{}", colour.apply_to(words.trim_end_matches('\n')))?;
+                    write!(text, "{}", colour.apply_to(words))?;
                 }
                 writeln!(text)?;
             }
