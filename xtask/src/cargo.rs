@@ -125,10 +125,14 @@ pub fn scratch(name: &str) -> Result<PathBuf> {
 /// Without, `SHADOWLAB_CROSS` names the folder of a second toolchain that has those targets.
 pub fn cross_command(course: &Course) -> Command {
     let mut cargo = command(course);
-    if let Some(toolchain) = std::env::var_os("SHADOWLAB_CROSS") {
-        cargo.env("RUSTC", PathBuf::from(toolchain).join("bin/rustc"));
-    }
+    cargo.env("RUSTC", cross_rustc().get_program());
     // Its own folder, so that the two compilers do not undo each other's work.
     cargo.envs(scratch("cross").map(|folder| ("CARGO_TARGET_DIR", folder)));
     cargo
+}
+
+/// The compiler that [`cross_command`] uses.
+pub fn cross_rustc() -> Command {
+    let toolchain = std::env::var_os("SHADOWLAB_CROSS").map(PathBuf::from);
+    Command::new(toolchain.map_or("rustc".into(), |toolchain| toolchain.join("bin/rustc")))
 }

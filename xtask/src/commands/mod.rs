@@ -2,6 +2,7 @@
 
 mod bench;
 mod bless;
+mod book;
 mod check;
 mod ci;
 mod diff;
@@ -41,6 +42,8 @@ pub enum Command {
     Bless(bless::Arguments),
     /// Prove that solutions pass, and that known mistakes fail and are named
     Verify(verify::Arguments),
+    /// Build the course as a web site, with every step live
+    Book(book::Arguments),
     /// Time the libraries beside their peers
     Bench(bench::Arguments),
     /// Run all that CI checks
@@ -63,6 +66,7 @@ impl Command {
             Self::New(arguments) => new::run(course, arguments).map(done),
             Self::Bless(arguments) => bless::run(course, arguments).map(judged),
             Self::Verify(arguments) => verify::run(course, arguments).map(judged),
+            Self::Book(arguments) => book::run(course, arguments).map(done),
             Self::Bench(arguments) => bench::run(course, arguments).map(done),
             Self::Ci(arguments) => ci::run(course, arguments).map(done),
         }

@@ -1,0 +1,59 @@
+//! A step's page: its README, with the demo over its picture, and hints and solution folded away.
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use probe::{Probe, files};
+use regex_lite::{Captures, Regex};
+
+use super::html;
+use super::site::Site;
+use crate::changes;
+use crate::course::{Spec, Step};
+use crate::sources::Sources;
+
+static PICTURE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^!\[([^\]]*)\]\((?:\./)?picture\.png\)[ \t]*$").expect("a valid pattern")
+});
+
+pub fn page(site: &Site, step: &Step, live: bool) -> Result<String> {
+    let spec = step.spec()?;
+    let picture = step.folder.join("picture.png");
+    site.copy(&picture, &site.place(&picture))?;
+
+    let mut text = files::read_text(&step.readme())?.replace("\r\n", "\n");
+    if live {
+        // A page cannot open the picture's files, and has no use for their paths.
+        let moment = Probe { files: Default::default(), ..spec.picture.clone() };
+        let moment = serde_json::to_string(&moment)?;
+        let demo = |description: &str| html::demo(step, description, spec.picture.size, &moment);
+        text = if PICTURE.is_match(&text) {
+            PICTURE.replace(&text, |found: &Captures| demo(&found[1])).into_owned()
+        } else {
+            format!("{text}\n\n{}\n", demo(&step.title()?))
+        };
+    }
+    text.insert_str(end_of_task(&text), &format!("\n\n{}\n", help(site, step, &spec)?));
+    Ok(text)
+}
+
+/// Where the task ends; or the page, if it sets none.
+fn end_of_task(text: &str) -> usize {
+    let after_heading = text.find("\n## Task").map(|start| start + 1);
+    after_heading.and_then(|start| Some(start + text[start..].find("\n## ")?)).unwrap_or(text.len())
+}
+
+fn help(site: &Site, step: &Step, spec: &Spec) -> Result<String> {
+    let mut help = String::new();
+    for (number, hint) in (1..).zip(&spec.hints) {
+        help += &html::fold("hint", &format!("Hint {number} of {}", spec.hints.len()), hint.trim());
+    }
+    let before = site.course.before(step);
+    if let Some(before) = before.filter(|before| before.is_released() && step.is_released()) {
+        let [old, new] = [before, step].map(|step| Sources::of_step(site.course, step));
+        let files: Vec<_> = changes::between(&old?, &new?).iter().map(html::diff).collect();
+        let label = format!("Solution: the change from {before}");
+        help += &html::fold("solution", &label, &files.join("\n\n"));
+    }
+    Ok(help)
+}

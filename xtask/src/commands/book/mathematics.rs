@@ -1,0 +1,17 @@
+//! TeX to MathML, which browsers typeset with no script.
+
+use anyhow::{Result, anyhow};
+use pulldown_latex::config::DisplayMode;
+use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
+
+pub fn typeset(tex: &str, display_mode: DisplayMode) -> Result<String> {
+    let storage = Storage::new();
+    // Left to itself, the typesetter would print a mistake into the page.
+    if let Some(error) = Parser::new(tex, &storage).find_map(Result::err) {
+        return Err(anyhow!("cannot typeset `{}`: {error}", tex.trim()));
+    }
+    let mut mathml = String::new();
+    let config = RenderConfig { display_mode, ..RenderConfig::default() };
+    push_mathml(&mut mathml, Parser::new(tex, &storage), config)?;
+    Ok(mathml)
+}

@@ -1,0 +1,75 @@
+//! The course as a web site: mdBook, over pages made from the folders, with every step compiled
+//! to WebAssembly.
+
+mod contents;
+mod demos;
+mod html;
+mod lesson;
+mod links;
+mod markdown;
+mod mathematics;
+mod site;
+#[cfg(test)]
+mod tests;
+mod tools;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::course::Course;
+use crate::{cargo, process};
+use site::Site;
+use tools::Tools;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Show the site on localhost, until Ctrl-C
+    #[arg(long)]
+    serve: bool,
+    /// The port to serve on
+    #[arg(long, default_value_t = 3000, requires = "serve")]
+    port: u16,
+    /// Make only these steps or worksheets live; with no names, none [default: all]
+    #[arg(long, num_args = 0.., value_name = "STEP")]
+    demos: Option<Vec<String>>,
+}
+
+pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
+    let mut live = Vec::new();
+    match &arguments.demos {
+        None => live.extend(course.steps()),
+        Some(names) => {
+            for name in names {
+                live.extend(course.select(Some(name))?);
+            }
+        }
+    }
+    live.retain(|step| step.is_released());
+    let tools = Tools::find(course, !live.is_empty())?;
+
+    // The pages come first, as a slip in one should not wait for the compiler.
+    let folder = cargo::scratch("book")?;
+    let site = Site::begin(course, folder.join("source"))?;
+    contents::write(&site, &live)?;
+    site.add_theme(&tools)?;
+    demos::build(&site, &live, &tools)?;
+
+    let mdbook = |verb: &str, out: &PathBuf| {
+        let mut mdbook = tools.mdbook();
+        mdbook.arg(verb).arg(&site.folder).arg("--dest-dir").arg(out);
+        mdbook
+    };
+    let out = folder.join("site");
+    process::require(&mut mdbook("build", &out))?;
+    links::check(&out)?;
+    println!("The book is in {}", course.show(&out));
+
+    if arguments.serve {
+        println!("Serving it at http://localhost:{} until Ctrl-C", arguments.port);
+        // Served pages reload themselves, so they are kept apart from those to be published.
+        let mut serve = mdbook("serve", &folder.join("served"));
+        process::require(serve.arg(format!("--port={}", arguments.port)))?;
+    }
+    Ok(())
+}

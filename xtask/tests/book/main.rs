@@ -1,0 +1,181 @@
+//! The book, as a reader meets it. Each worksheet's last exercise is opened; with
+//! `SHADOWLAB_EVERY_DEMO` set, every step is.
+
+mod browser;
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use image::RgbaImage;
+use probe::{Answer, Report, files};
+use serde_json::json;
+use xtask::course::{Course, Judge, Step};
+use xtask::judge::{Fault, compare};
+use xtask::testing;
+
+use browser::{Browser, eventually};
+
+/// WebDriver's names for these keys.
+const END: &str = "\u{e010}";
+const HOME: &str = "\u{e011}";
+
+static COURSE: LazyLock<Course> = LazyLock::new(testing::course);
+
+/// The URL of the book, which is built once. Building it also checks its links.
+static SITE: LazyLock<String> = LazyLock::new(|| {
+    let names = live_steps().into_iter().map(|step| &step.name);
+    let said = testing::succeeds(xtask().args(["book", "--demos"]).args(names));
+    let folder = said.lines().find_map(|line| line.strip_prefix("The book is in "));
+    browser::serve(COURSE.root.join(folder.unwrap()))
+});
+
+fn xtask() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_xtask"))
+}
+
+fn live_steps() -> Vec<&'static Step> {
+    if std::env::var_os("SHADOWLAB_EVERY_DEMO").is_some() {
+        return COURSE.steps().filter(|step| step.is_released()).collect();
+    }
+    let exercises = COURSE.worksheets.iter().map(|worksheet| worksheet.exercises().unwrap());
+    exercises.filter_map(|steps| steps.into_iter().rfind(|step| step.is_released())).collect()
+}
+
+fn page(step: &Step) -> String {
+    let folder = step.folder.file_name().unwrap().display();
+    format!("{}{}/{folder}/index.html", *SITE, step.worksheet)
+}
+
+/// Clicks the picture, and returns the state that the demo comes to.
+fn run_demo(browser: &Browser) -> String {
+    browser.click("#demo .run");
+    eventually("the demo to load", || {
+        let state = browser.eval("document.getElementById('demo').dataset.state");
+        state.as_str().filter(|state| *state != "loading").map(str::to_owned)
+    })
+}
+
+/// A canvas has no export, and is opaque whatever the lesson leaves in alpha.
+fn differ(judge: Judge, ours: &RgbaImage, expected: &RgbaImage) -> Option<Fault> {
+    let [ours, expected] = [ours, expected].map(|frame| {
+        let mut frame = frame.clone();
+        frame.pixels_mut().for_each(|pixel| pixel[3] = 255);
+        Answer { frame, export: None, report: Report::default() }
+    });
+    let by_export = matches!(judge, Judge::Mask { .. } | Judge::Points { .. });
+    compare(if by_export { Judge::FRAMES } else { judge }, &ours, &expected)
+}
+
+#[test]
+#[ignore = "needs Chromium, mdBook and wasm-bindgen"]
+fn a_demo_draws_what_the_desktop_draws() {
+    let browser = Browser::start(&[]);
+    let mut faults = Vec::new();
+    for step in live_steps() {
+        let spec = step.spec().unwrap();
+        let probes: Vec<_> = spec.probes.iter().filter(|probe| probe.files.is_empty()).collect();
+        assert!(!probes.is_empty(), "{step} needs a probe without files, which a page cannot open");
+        for probe in probes {
+            browser.open(&page(step));
+            let attribute = json!(serde_json::to_string(probe).unwrap());
+            browser.eval(&format!("document.getElementById('demo').dataset.probe = {attribute}"));
+            assert_eq!(run_demo(&browser), "running", "{step}: {:?}", browser.errors());
+            let expected = Answer::load_pictures(&step.frames(), &probe.name).unwrap().frame;
+            if let Some(fault) = differ(spec.judge, &browser.canvas(), &expected) {
+                let path = Path::new(env!("CARGO_TARGET_TMPDIR"));
+                let path = path.join(format!("web-{step}-{}.png", probe.name));
+                files::write_png(&path, &fault.picture()).unwrap();
+                faults.push(format!("{} See {}", fault.description, path.display()));
+            }
+            faults.extend(browser.errors());
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+#[ignore = "needs Chromium, mdBook and wasm-bindgen"]
+fn a_control_changes_the_picture() {
+    let browser = Browser::start(&[]);
+    // A paused picture may go on being refined for a while.
+    let at_rest = || {
+        let mut before = browser.canvas();
+        eventually("the picture to come to rest", || {
+            let now = browser.canvas();
+            let moved = differ(Judge::FRAMES, &now, &std::mem::replace(&mut before, now.clone()));
+            moved.is_none().then_some(now)
+        })
+    };
+    for step in live_steps() {
+        browser.open(&page(step));
+        assert_eq!(run_demo(&browser), "running", "{step}: {:?}", browser.errors());
+        browser.press("#demo canvas", " ");
+        let before = at_rest();
+        assert_eq!(browser.eval("document.querySelector('[name=pause]').checked"), true, "{step}");
+
+        let controls =
+            "[...document.querySelectorAll('#demo :is(input, select):not([name=pause])')]";
+        let controls = browser.eval(&format!("{controls}.map(it => [it.name, it.type])"));
+        let controls: Vec<[String; 2]> = serde_json::from_value(controls).unwrap();
+        let changes = controls.iter().any(|[name, kind]| {
+            let keys: &[&str] = if kind == "checkbox" { &[" "] } else { &[END, HOME] };
+            keys.iter().any(|key| {
+                browser.press(&format!("#demo [name={name}]"), key);
+                differ(Judge::FRAMES, &at_rest(), &before).is_some()
+            })
+        });
+        // Starting code may have nothing to set, and nothing that moves.
+        assert!(changes || controls.len() == 1 && step.number < 2, "{step}: {controls:?}");
+        assert_eq!(browser.errors(), [""; 0], "{step}");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium, mdBook and wasm-bindgen"]
+fn without_webgl_the_picture_stays() {
+    let browser = Browser::start(&["--disable-3d-apis"]);
+    browser.open(&page(live_steps()[0]));
+    assert_eq!(run_demo(&browser), "stopped");
+    let status = browser.eval("document.querySelector('#demo .status').innerText");
+    assert!(status.to_string().contains("no WebGL2"), "{status}");
+    assert_eq!(
+        browser.eval(
+            "document.querySelector('#demo canvas').checkVisibility({ visibilityProperty: true })"
+        ),
+        false
+    );
+    assert_eq!(browser.errors(), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs Chromium, mdBook and wasm-bindgen"]
+fn every_lesson_fits_a_phone_and_fetches_only_from_the_site() {
+    let browser = Browser::start(&[]);
+    for url in COURSE.steps().map(page).chain([format!("{}index.html", *SITE)]) {
+        browser.open(&url);
+        browser.eval("document.querySelectorAll('details').forEach(it => it.open = true)");
+        let overhang = browser.eval(
+            "document.fonts.ready.then(() => document.querySelector('main'))\
+             .then(main => main.scrollWidth - main.clientWidth)",
+        );
+        assert_eq!(overhang, 0, "{url} is too wide");
+        let fetched = browser.eval("performance.getEntriesByType('resource').map(it => it.name)");
+        let fetched: Vec<String> = serde_json::from_value(fetched).unwrap();
+        let is_ours = |name: &String| name.starts_with(&*SITE) && !name.ends_with(".wasm");
+        assert!(!fetched.is_empty() && fetched.iter().all(is_ours), "{url}: {fetched:?}");
+        assert_eq!(browser.errors(), [""; 0], "{url}");
+    }
+}
+
+#[test]
+fn missing_tools_are_named_with_their_commands() {
+    // Nothing is left on the path but the toolchain that is running this test.
+    let toolchain = Path::new(env!("CARGO")).parent().unwrap();
+    let mut book = xtask();
+    book.arg("book").env("PATH", toolchain);
+    testing::refuses(
+        &mut book,
+        &["cargo install mdbook", "cargo install wasm-bindgen-cli --version"],
+    );
+}
