@@ -1,6 +1,6 @@
 //! Building packages, exactly as `cargo run -p` would, so that neither rebuilds for the other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::BufReader;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -32,7 +32,7 @@ pub struct Build {
     pub programs: BTreeMap<String, PathBuf>,
     pub libraries: Vec<Artifact>,
     /// Folders in which build scripts have left native libraries, as `-L` takes them.
-    pub native_folders: Vec<String>,
+    pub native_folders: BTreeSet<String>,
 }
 
 impl Build {

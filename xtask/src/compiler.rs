@@ -3,6 +3,7 @@
 //! Cargo builds a step's libraries once. After that each set of sources is one call to `rustc`,
 //! which runs no build script, takes no lock, and can link nothing that the step does not.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,12 +20,13 @@ use crate::sources::Sources;
 /// A step compiles in about a second.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
+#[derive(PartialEq, Eq, Hash)]
 pub struct Compiler {
     /// The toolchain's own folder.
     pub sysroot: PathBuf,
     /// Every library that the step needs, directly or not.
-    pub libraries: Vec<PathBuf>,
-    pub native_folders: Vec<String>,
+    pub libraries: BTreeSet<PathBuf>,
+    native_folders: BTreeSet<String>,
     /// The libraries that the step's manifest names, under those names.
     externs: Vec<(String, PathBuf)>,
     edition: String,
@@ -65,9 +67,14 @@ impl Compiler {
         Ok(Self { sysroot, libraries, native_folders: build.native_folders, externs, edition })
     }
 
+    /// The folder in which Cargo keeps the libraries.
+    pub fn library_folder(&self) -> Result<&Path> {
+        self.libraries.first().and_then(|it| it.parent()).context("the step links no library")
+    }
+
     /// The command line that compiles `src/main.rs` into `program`. It is to be run in the crate's
     /// folder, with `CARGO_MANIFEST_DIR` naming that folder.
-    pub fn arguments(&self, program: &Path) -> Vec<OsString> {
+    pub fn arguments(&self, program: &Path) -> Result<Vec<OsString>> {
         let mut arguments: Vec<OsString> = vec![self.sysroot.join("bin/rustc").into()];
         let fixed = [
             "src/main.rs",
@@ -82,18 +89,14 @@ impl Compiler {
             "-o".into(),
             program.into(),
         ]);
-        let mut folders: Vec<_> =
-            self.libraries.iter().filter_map(|library| library.parent()).collect();
-        folders.sort();
-        folders.dedup();
-        arguments.extend(folders.iter().map(|it| format!("-Ldependency={}", it.display()).into()));
+        arguments.push(format!("-Ldependency={}", self.library_folder()?.display()).into());
         arguments.extend(self.native_folders.iter().map(|it| format!("-L{it}").into()));
         arguments.extend(
             self.externs
                 .iter()
                 .map(|(name, it)| format!("--extern={name}={}", it.display()).into()),
         );
-        arguments
+        Ok(arguments)
     }
 
     /// Writes the sources into `folder` and compiles them there, with no sandbox. The inner error
@@ -101,7 +104,7 @@ impl Compiler {
     pub fn compile(&self, sources: &Sources, folder: &Path) -> Result<Result<PathBuf, String>> {
         sources.write(folder)?;
         let program = folder.join("work").with_extension(std::env::consts::EXE_EXTENSION);
-        let arguments = self.arguments(&program);
+        let arguments = self.arguments(&program)?;
         let mut rustc = Command::new(&arguments[0]);
         rustc.args(&arguments[1..]).current_dir(folder).env("CARGO_MANIFEST_DIR", folder);
         Ok(outcome(process::run(&mut rustc, PATIENCE, 0)?).map(|_| program))

@@ -8,6 +8,7 @@ pub mod testing;
 mod cargo;
 mod changes;
 mod compiler;
+mod grading;
 mod mistakes;
 mod process;
 mod sources;

@@ -37,9 +37,9 @@ pub struct Variant {
 pub struct Edit {
     /// A name as `cargo xtask diff` shows it.
     #[serde(default = "main_file")]
-    file: String,
-    find: String,
-    replace: String,
+    pub file: String,
+    pub find: String,
+    pub replace: String,
 }
 
 fn main_file() -> String {
@@ -69,6 +69,12 @@ impl Mistakes {
         }
         Ok(mistakes)
     }
+
+    /// The messages alone, for a handout.
+    pub fn without_edits(self) -> Self {
+        let wrong = self.wrong.into_iter().map(|mistake| Variant { edits: Vec::new(), ..mistake });
+        Self { wrong: wrong.collect(), right: Vec::new(), ..self }
+    }
 }
 
 impl Variant {
@@ -78,7 +84,6 @@ impl Variant {
     }
 
     pub fn apply(&self, solution: &Sources) -> Result<Sources> {
-        ensure!(!self.edits.is_empty(), "it has no edits");
         let mut sources = solution.clone();
         for Edit { file, find, replace } in &self.edits {
             let (text, find) = (sources.text(file), find.replace("\r\n", "\n"));

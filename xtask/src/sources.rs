@@ -29,7 +29,7 @@ static SHADER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Files by name, such as `src/main.rs` and `shaders/quad.frag`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sources(pub BTreeMap<String, Vec<u8>>);
 
 impl Sources {

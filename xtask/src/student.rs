@@ -13,7 +13,7 @@ use crate::sources::{self, FOLDERS, Sources};
 
 /// The folder of a student's crate that holds a copy of the work that passed each step.
 pub const PASSED: &str = "passed";
-const BACKUPS: &str = "backups";
+pub const BACKUPS: &str = "backups";
 
 pub struct Workbench {
     pub worksheet: String,
@@ -105,11 +105,7 @@ impl Workbench {
                 rename(&self.folder.join(part), &backup.join(part))?;
             }
         }
-        // Cargo refuses the whole workspace while a member has no `main.rs`.
-        if let Err(error) = sources.write(&self.folder) {
-            sources::write_file(&self.folder.join("src/main.rs"), self.placeholder()).ok();
-            return Err(error);
-        }
+        sources.write(&self.folder)?;
         Ok(backup)
     }
 

@@ -1,15 +1,19 @@
 //! For tests: running the steps as their users do. Every failure here is a panic.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::Mutex;
 
 use probe::{Answer, Probe};
+use tempfile::TempDir;
 
 use crate::cargo::Build;
+use crate::compiler::Compiler;
 use crate::course::Course;
 use crate::judge;
+use crate::mistakes::{Edit, Variant};
+use crate::sources::Sources;
 
 /// The environment that holds Mesa to the version that we promise.
 pub const OPENGL_3_3: [(&str, &str); 2] =
@@ -37,6 +41,36 @@ pub fn program(step: &str) -> PathBuf {
         );
     }
     built[step].clone()
+}
+
+/// Writes a step's solution into `folder` as a student's crate, with each `(file, find, replace)`
+/// edit made to it.
+pub fn write_edited(step: &str, edits: &[(&str, &str, &str)], folder: &Path) {
+    edited_sources(step, edits).write(folder).unwrap();
+}
+
+/// The same, compiled: the crate's folder, and the program.
+pub fn edited_program(step: &str, edits: &[(&str, &str, &str)]) -> (TempDir, PathBuf) {
+    let (course, folder) = (course(), TempDir::new().unwrap());
+    let compiler = Compiler::for_step(&course, course.step(step).unwrap()).unwrap();
+    let program = compiler.compile(&edited_sources(step, edits), folder.path()).unwrap();
+    (folder, program.unwrap_or_else(|errors| panic!("{errors}")))
+}
+
+fn edited_sources(step: &str, edits: &[(&str, &str, &str)]) -> Sources {
+    let course = course();
+    let solution = Sources::of_step(&course, course.step(step).unwrap()).unwrap();
+    let edit = |&(file, find, replace): &(&str, &str, &str)| Edit {
+        file: file.into(),
+        find: find.into(),
+        replace: replace.into(),
+    };
+    let variant = Variant {
+        name: String::new(),
+        message: String::new(),
+        edits: edits.iter().map(edit).collect(),
+    };
+    variant.apply(&solution).unwrap()
 }
 
 /// A command that runs a step, with no display to open a window on.

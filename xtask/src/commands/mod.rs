@@ -6,11 +6,15 @@ mod book;
 mod check;
 mod ci;
 mod diff;
+mod dist;
 mod doctor;
+mod grade;
+mod handout;
 mod hint;
 mod list;
 mod new;
 mod start;
+mod submit;
 mod verify;
 mod watch;
 
@@ -36,6 +40,8 @@ pub enum Command {
     Watch(watch::Arguments),
     /// Give the next hint for the step that you are on
     Hint,
+    /// Check a worksheet as the grader will, and write the zip file to hand in
+    Submit(submit::Arguments),
     /// Add a step, or begin a worksheet
     New(new::Arguments),
     /// Write reference frames, pictures and the symptoms of known mistakes
@@ -44,6 +50,12 @@ pub enum Command {
     Verify(verify::Arguments),
     /// Build the course as a web site, with every step live
     Book(book::Arguments),
+    /// Write the students' copy of the course, without the solutions
+    Handout(handout::Arguments),
+    /// Grade a folder of submissions
+    Grade(grade::Arguments),
+    /// Pack every step's program in one archive
+    Dist,
     /// Time the libraries beside their peers
     Bench(bench::Arguments),
     /// Run all that CI checks
@@ -63,10 +75,14 @@ impl Command {
             Self::Check(arguments) => check::run(course, arguments).map(judged),
             Self::Watch(arguments) => watch::run(course, arguments).map(done),
             Self::Hint => hint::run(course).map(done),
+            Self::Submit(arguments) => submit::run(course, arguments).map(done),
             Self::New(arguments) => new::run(course, arguments).map(done),
             Self::Bless(arguments) => bless::run(course, arguments).map(judged),
             Self::Verify(arguments) => verify::run(course, arguments).map(judged),
             Self::Book(arguments) => book::run(course, arguments).map(done),
+            Self::Handout(arguments) => handout::run(course, arguments).map(done),
+            Self::Grade(arguments) => grade::run(course, arguments).map(done),
+            Self::Dist => dist::run(course).map(done),
             Self::Bench(arguments) => bench::run(course, arguments).map(done),
             Self::Ci(arguments) => ci::run(course, arguments).map(done),
         }

@@ -8,12 +8,12 @@ use console::style;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use crate::cargo;
 use crate::compiler::Compiler;
 use crate::course::{Course, Judge, Step};
 use crate::judge::{self, Examiner, Run, Verdict};
 use crate::mistakes::{Mistakes, Variant};
 use crate::sources::Sources;
+use crate::{cargo, grading};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,6 +33,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
         if arguments.softpipe {
             sound &= trial.assess(trial.runs(Some("softpipe"))?, "verified on softpipe")?;
         }
+        sound &= trial.right_answers_pass_unseen_probes()?;
     }
     Ok(sound)
 }
@@ -113,6 +114,30 @@ impl<'a> Trial<'a> {
             judge::ask(command, &probes, judge::PATIENCE * 10)
         };
         self.candidates.par_iter().map(run).collect()
+    }
+
+    /// Whether `grade` would be fair to the alternatives, on one draw of its unseen probes.
+    fn right_answers_pass_unseen_probes(&self) -> Result<bool> {
+        let spec = self.step.spec()?;
+        let probes = grading::unseen_probes(&spec.probes, 0);
+        let expected = judge::ask_solution(&self.candidates[0].program, &probes)?;
+        let examiner =
+            Examiner { judge: spec.judge, probes, expected, symptoms: Vec::new(), unchanged: None };
+        let mut sound = true;
+        for Candidate { name, program, .. } in
+            self.candidates[1..].iter().filter(|it| matches!(it.role, Role::Right))
+        {
+            let verdict = examiner.examine(program)?;
+            if !verdict.is_pass() {
+                println!(
+                    "{} {}: {name} must pass the grader's probes too.\n{verdict}",
+                    style("✗").red(),
+                    self.step
+                );
+                sound = false;
+            }
+        }
+        Ok(sound)
     }
 
     /// Prints each verdict that is not as it should be, and returns whether all are.

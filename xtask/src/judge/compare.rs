@@ -12,7 +12,7 @@ use crate::course::Judge;
 const MASK_LEVELS: u8 = 63;
 
 /// How an answer is wrong.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fault {
     /// In plain words.
     pub description: String,

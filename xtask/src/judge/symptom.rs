@@ -56,7 +56,8 @@ impl Symptom {
         Ok(Self(files::read_image(path)?.into_rgba8()))
     }
 
-    /// 1 for the same faults, and 0 for faults in other places.
+    /// 1 for the same faults, and 0 for faults in other places. Probes that only one of the
+    /// two has, as the grader's unseen ones are, do not count.
     fn likeness(&self, other: &Self) -> f32 {
         let (mut shared, mut total) = (0.0, 0.0);
         for (&a, &b) in self.0.iter().zip(other.0.iter()) {
@@ -64,7 +65,7 @@ impl Symptom {
             shared += 2.0 * a * b;
             total += a * a + b * b;
         }
-        if total > 0.0 && self.0.len() == other.0.len() { shared / total } else { 0.0 }
+        if total > 0.0 { shared / total } else { 0.0 }
     }
 
     pub fn is_same(&self, other: &Self) -> bool {

@@ -8,7 +8,7 @@ use probe::Probe;
 
 use super::Fault;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Verdict {
     Pass,
     /// With the compiler's errors.
@@ -22,7 +22,7 @@ pub enum Verdict {
     Wrong(Findings),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Findings {
     /// GL errors and the like.
     pub problems: BTreeSet<String>,
@@ -38,7 +38,7 @@ pub struct Findings {
 }
 
 /// A known mistake that fits.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Cause {
     pub message: String,
     /// Whether it gives this very picture, rather than a similar one.

@@ -1,0 +1,55 @@
+//! What holds for every step. A new one is tested as soon as its folder exists.
+
+use probe::files::{self, MEGABYTE};
+use walkdir::WalkDir;
+use xtask::course::Judge;
+use xtask::judge::Examiner;
+use xtask::testing::{course, program, succeeds};
+
+use crate::xtask;
+
+#[test]
+fn draws_its_reference_frames() {
+    for step in course().steps() {
+        let verdict = Examiner::of(step).unwrap().examine(&program(&step.name)).unwrap();
+        assert!(verdict.is_pass(), "{step}: {verdict}");
+    }
+}
+
+#[test]
+fn has_its_lesson_and_if_it_is_an_exercise_a_task_and_hints() {
+    for step in course().steps() {
+        let (lesson, spec) = (files::read_text(&step.readme()).unwrap(), step.spec().unwrap());
+        assert!(
+            lesson.contains("(picture.png)") && step.folder.join("picture.png").exists(),
+            "{step} shows no picture"
+        );
+        if spec.judge != Judge::None {
+            assert!(lesson.lines().any(|line| line == "## Task"), "{step} has no task");
+            assert!(spec.hints.len() >= 2, "{step} needs hints");
+        }
+    }
+}
+
+#[test]
+fn is_listed_and_differs_from_the_step_before() {
+    let (course, list) = (course(), succeeds(&mut xtask(&["list"])));
+    for step in course.steps() {
+        assert!(list.contains(&step.name), "{step} is not listed");
+        if course.before(step).is_some() {
+            let diff = succeeds(&mut xtask(&["diff", &step.name]));
+            assert!(diff.contains(&format!("+++ {step}/")), "{step}: {diff}");
+            assert!(
+                !diff.contains("#[path") && !diff.contains(&format!("\"{}/", step.worksheet)),
+                "{step} shows a pointer:\n{diff}"
+            );
+        }
+    }
+}
+
+#[test]
+fn keeps_the_reference_data_small() {
+    let files = course().steps().flat_map(|step| WalkDir::new(step.frames())).collect::<Vec<_>>();
+    let bytes: u64 = files.into_iter().map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    assert!(bytes < 15 * MEGABYTE, "{bytes} bytes");
+}

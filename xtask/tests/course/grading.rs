@@ -1,0 +1,126 @@
+//! A class with one of everything, graded in the sandbox.
+
+use std::fs;
+use std::net::TcpListener;
+
+use tempfile::TempDir;
+use xtask::testing::{course, refuses, succeeds, write_edited};
+
+use crate::{FRAGMENT, MAIN, xtask};
+
+const START: &str = "fn main() -> ExitCode {";
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn each_submission_gets_its_own_marks() {
+    let folder = TempDir::new().unwrap();
+    let class = folder.path().join("export/Week 3");
+    let hand_in = |name: &str, step: &str, edits: &[(&str, &str, &str)]| {
+        write_edited(step, edits, &class.join(name))
+    };
+    let first_does = |name: &str, code: &str| {
+        hand_in(name, "planar-4-blend", &[(MAIN, START, &format!("{START} {code}"))])
+    };
+
+    hand_in("Zoë Ångström/upload/planar", "planar-5-stencil", &[]);
+    hand_in("=cmd|<b>bold", "planar-2-light", &[]);
+    hand_in(
+        "leaky alpha",
+        "planar-4-blend",
+        &[(MAIN, "ZERO, ONE)", "SRC_ALPHA, ONE_MINUS_SRC_ALPHA)")],
+    );
+    hand_in("late slip", "planar-4-blend", &[(FRAGMENT, "void main", "<script> void main")]);
+    hand_in("late slip/passed/planar-3-depth", "planar-3-depth", &[]);
+    hand_in("late slip/passed/planar-4-blend", "planar-1-texture", &[]);
+    first_does("no compile", "let");
+    first_does("panics", "panic!();");
+    first_does("hangs", "loop { eprintln!(\"and on\"); }");
+    first_does("greedy", "std::hint::black_box(vec![1_u8; 3 << 30]);");
+    fs::create_dir(class.join("empty")).unwrap();
+    fs::write(class.join("damaged.ZIP"), "PK").unwrap();
+
+    // This one passes only if it can reach nothing that it should not.
+    let (listener, root) = (TcpListener::bind("127.0.0.1:0").unwrap(), course().root);
+    let hidden = [root.join("crates"), class.clone(), xtask::testing::program("planar-4-blend")];
+    let address = listener.local_addr().unwrap();
+    first_does(
+        "confined",
+        &format!(
+            "assert!(!{hidden:?}.iter().any(|path| std::path::Path::new(path).exists()));
+             assert!(std::net::TcpStream::connect(\"{address}\").is_err());
+             assert!([\"/a\", \"/usr/a\", \"/given/a\", \"/dev/shm/a\"].iter().all(|path| std::fs::write(path, \"\").is_err()));"
+        ),
+    );
+    first_does(
+        "includes",
+        &format!("let _ = include_str!({:?});", root.join("crates/planar/4-blend/src/main.rs")),
+    );
+    // This one is right at the times that students have seen, and no other.
+    let by_heart =
+        "light_position(if [1.4, 0.2, 4.6].contains(&frame.time) { frame.time } else { 0.0 })";
+    hand_in("by heart", "planar-4-blend", &[(MAIN, "light_position(frame.time)", by_heart)]);
+
+    let grade = || {
+        let mut command = xtask(&[
+            "grade",
+            "planar",
+            "export",
+            "--out",
+            "week 3.csv",
+            "--through",
+            "planar-4-blend",
+        ]);
+        command.current_dir(&folder);
+        command
+    };
+    refuses(grade().env("PATH", ""), &["no sandbox", "--no-sandbox"]);
+    succeeds(&mut grade());
+
+    let table = fs::read_to_string(folder.path().join("week 3.csv")).unwrap();
+    let expected = [
+        "\u{feff}student,planar-1-texture,planar-2-light,planar-3-depth,planar-4-blend,score,notes",
+        "'=cmd|<b>bold,pass,pass,fail,fail,2,planar-3-depth: It is wrong",
+        "Zoë Ångström,pass,pass,pass,pass,4,",
+        "by heart,fail,fail,fail,fail,0,",
+        "confined,pass,pass,pass,pass,4,",
+        "damaged,fail,fail,fail,fail,0,Not graded: the zip file is damaged",
+        "empty,fail,fail,fail,fail,0,Not graded: it holds no src/main.rs",
+        "greedy,fail,fail,fail,fail,0,planar-1-texture: It crashed.",
+        "hangs,fail,fail,fail,fail,0,planar-1-texture: It hangs",
+        "includes,fail,fail,fail,fail,0,planar-1-texture: It does not compile.",
+        "late slip,pass,pass,pass,fail,3,planar-3-depth passes by its kept copy. planar-4-blend: It stopped",
+        "leaky alpha,fail,fail,fail,fail,0,",
+        "no compile,fail,fail,fail,fail,0,planar-1-texture: It does not compile.",
+        "panics,fail,fail,fail,fail,0,planar-1-texture: It panicked.",
+    ];
+    assert_eq!(table.lines().count(), expected.len(), "{table}");
+    for (line, start) in table.lines().zip(expected) {
+        assert!(line.starts_with(start), "{line}\nshould start with\n{start}");
+    }
+
+    let page = fs::read_to_string(folder.path().join("week 3.html")).unwrap();
+    assert!(
+        !page.contains("<b>bold") && !page.contains("<script>") && page.contains("&lt;b&gt;bold")
+    );
+    assert!(
+        page.contains("use `blend_func_separate`")
+            && page.contains("Results cannot tell the method")
+    );
+
+    // A second run takes up the rows of the first, and grades only what has changed.
+    let stored = || {
+        let files = folder.path().join("week 3.files").read_dir().unwrap().map(Result::unwrap);
+        files
+            .map(|file| (file.path(), file.metadata().unwrap().modified().unwrap()))
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    let before = stored();
+    hand_in("panics", "planar-1-texture", &[]);
+    succeeds(&mut grade());
+    assert!(stored().is_superset(&before));
+    assert!(
+        fs::read_to_string(folder.path().join("week 3.csv"))
+            .unwrap()
+            .contains("panics,pass,fail,fail,fail,1,")
+    );
+}

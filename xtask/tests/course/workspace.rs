@@ -1,0 +1,55 @@
+//! What keeps builds quick, and the layers apart.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use xtask::testing::{course, succeeds};
+
+/// Each library that `cargo tree` lists for these arguments, with its features.
+fn libraries(arguments: &[&str]) -> BTreeSet<(String, String)> {
+    let mut tree = Command::new(env!("CARGO"));
+    tree.current_dir(course().root)
+        .args(["tree", "--prefix=none", "--format={p}|{f}"])
+        .args(arguments);
+    let line = |line: &str| {
+        line.trim_end_matches(" (*)")
+            .split_once('|')
+            .map(|(name, features)| (name.into(), features.into()))
+    };
+    succeeds(&mut tree).lines().filter_map(line).collect()
+}
+
+#[test]
+fn glkit_is_built_once_for_every_step_and_test() {
+    let alone = libraries(&["--package=glkit", "--edges=normal,build"]);
+    let together = libraries(&["--workspace"]);
+    let differing: Vec<_> = alone
+        .difference(&together)
+        .map(|(name, _)| together.iter().find(|(other, _)| other == name))
+        .collect();
+    assert!(differing.is_empty(), "ask for these features in crates/lib/features: {differing:#?}");
+}
+
+#[test]
+fn xtask_and_the_algorithms_link_no_gl() {
+    for package in ["xtask", "raytrace", "sunsweep", "visibility"] {
+        let libraries = libraries(&["--package", package, "--edges=normal"]);
+        assert!(
+            !libraries
+                .iter()
+                .any(|(name, _)| name.starts_with("glow ") || name.starts_with("winit ")),
+            "{package}"
+        );
+    }
+}
+
+#[test]
+fn no_exercise_links_a_library_that_would_do_it() {
+    let course = course();
+    let exercises = course.worksheets.iter().flat_map(|worksheet| worksheet.exercises().unwrap());
+    let packages: Vec<_> =
+        exercises.flat_map(|step| ["--package", &step.name]).chain(["--edges=normal"]).collect();
+    for (name, _) in libraries(&packages) {
+        assert!(!name.starts_with("visibility ") && !name.starts_with("sunsweep "), "{name}");
+    }
+}
