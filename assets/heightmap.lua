@@ -22,9 +22,10 @@ function height(x, y)
 
   local island = ramp(0.50, 0.26, math.sqrt((u - 0.5) ^ 2 + (v - 0.5) ^ 2))
   local range = ramp(0.40, 0.02, math.sqrt(0.6 * (u - 0.5) ^ 2 + 1.5 * (v - 0.42) ^ 2))
-  local peaks = (0.5 + 0.5 * ridged(2.4 * u, 2.4 * v, 5, SEED)) ^ 2
+  local peaks = (0.5 + 0.5 * ridged(2.1 * u, 2.1 * v, 3, SEED)) ^ 1.7
+  local crags = ridged(11 * u, 11 * v, 3, SEED + 4)
   local hills = 0.5 + 0.5 * fbm(5 * u, 5 * v, 4, SEED + 3)
 
   -- Whatever would lie below 0 is sea.
-  return math.max(0, island * (170 * hills + (120 + 900 * range) * peaks) - 45)
+  return math.max(0, island * (170 * hills + (100 + 680 * range) * peaks + (6 + 40 * range) * crags) - 45)
 end
