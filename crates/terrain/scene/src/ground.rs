@@ -1,0 +1,116 @@
+use glkit::MEGABYTE;
+use glkit::anyhow::ensure;
+use glkit::prelude::*;
+use heightmap::{CELL_SIZES, Heightmap};
+use rayon::prelude::*;
+
+use crate::Sun;
+
+/// Enough for the largest map, in 64-bit floats with no compression.
+const FILE_LIMIT: u64 = 3000 * MEGABYTE;
+
+/// A grid of heights.
+pub struct Ground {
+    /// In metres, at `row * columns + column`. Row 0 is north, and column 0 is west.
+    ///
+    /// A cell with no data holds NaN. Every comparison with NaN is false, and `f32::max` ignores it.
+    pub heights: Vec<f32>,
+    pub columns: usize,
+    pub rows: usize,
+    /// Metres to the next column, and to the next row.
+    pub cell: [f32; 2],
+    pub lowest: f32,
+    pub highest: f32,
+    /// The size that the script or the file gave.
+    own_cell: [f32; 2],
+}
+
+impl Ground {
+    /// Reads the heightmap if there is one, and otherwise runs the script.
+    pub fn load(script: &Source, heightmap: &Option<Source>, cell: Option<f32>) -> Result<Self> {
+        let (least, most) = CELL_SIZES.into_inner();
+        ensure!(
+            cell.is_none_or(|side| CELL_SIZES.contains(&side)),
+            "`cell` must be from {least} to {most} metres"
+        );
+        ensure!(
+            script.is_built_in() || heightmap.is_none(),
+            "--script and --heightmap each make the whole terrain: give one of them"
+        );
+        let Heightmap { heights, columns, rows, cell: own_cell, lowest, highest } = match heightmap
+        {
+            Some(file) => file.parse(FILE_LIMIT, Heightmap::decode)?,
+            None => generate(script)?,
+        };
+        let mut ground = Self { heights, columns, rows, cell: own_cell, lowest, highest, own_cell };
+        ground.set_cell(cell);
+        Ok(ground)
+    }
+
+    /// Makes the cells squares of this side or, for `None`, the size that they came in.
+    pub fn set_cell(&mut self, side: Option<f32>) {
+        let side = side.filter(|side| CELL_SIZES.contains(side));
+        self.cell = side.map_or(self.own_cell, |side| [side; 2]);
+    }
+
+    pub fn cells(&self) -> usize {
+        self.heights.len()
+    }
+
+    #[inline]
+    pub fn height(&self, column: usize, row: usize) -> f32 {
+        self.heights[row * self.columns + column]
+    }
+
+    /// Fills a light map with Lambert's law: the cosine between the ground's normal and the sun.
+    pub fn diffuse(&self, sun: &Sun, light: &mut [f32]) {
+        let [sun_east, sun_up, sun_south] = sun.direction().into();
+        let [per_column, per_row] = self.cell.map(|side| 0.5 / side);
+        let lambert = move |west: f32, east: f32, north: f32, south: f32| {
+            let level_if_unknown = |slope: f32| if slope.is_nan() { 0.0 } else { slope };
+            // The normal is (x, 1, z), scaled to a length of one.
+            let x = level_if_unknown((west - east) * per_column);
+            let z = level_if_unknown((north - south) * per_row);
+            ((x * sun_east + sun_up + z * sun_south) / (x * x + 1.0 + z * z).sqrt()).max(0.0)
+        };
+
+        let last = self.columns - 1;
+        let row = |row: usize| &self.heights[row.min(self.rows - 1) * self.columns..][..=last];
+        let rows = light.par_chunks_mut(self.columns).with_min_len(ROWS_A_TASK);
+        rows.enumerate().for_each(|(y, light)| {
+            let (north, here, south) = (row(y.saturating_sub(1)), row(y), row(y + 1));
+            let inner = here.windows(3).zip(&north[1..]).zip(&south[1..]);
+            for (light, ((here, &north), &south)) in light[1..].iter_mut().zip(inner) {
+                *light = lambert(here[0], here[2], north, south);
+            }
+            for x in [0, last] {
+                light[x] =
+                    lambert(here[x.saturating_sub(1)], here[last.min(x + 1)], north[x], south[x]);
+            }
+        });
+    }
+
+    /// A shadow mask, for `Frame::export`.
+    pub fn export(&self, mask: &[u8]) -> Export {
+        let picture =
+            image::GrayImage::from_raw(self.columns as u32, self.rows as u32, mask.into());
+        Export::Mask(picture.expect("a mask has one byte for each cell"))
+    }
+}
+
+/// A small map is not worth waking a second thread for.
+const ROWS_A_TASK: usize = 256;
+
+#[cfg(not(target_arch = "wasm32"))]
+fn generate(script: &Source) -> Result<Heightmap> {
+    use glkit::anyhow::Context;
+    use heightmap::script::{TIME_LIMIT, run};
+
+    run(&script.text()?, TIME_LIMIT).with_context(|| format!("cannot run {script}"))
+}
+
+/// The web has no Lua, and shows the heights that were baked from the script.
+#[cfg(target_arch = "wasm32")]
+fn generate(_script: &Source) -> Result<Heightmap> {
+    glkit::asset!("heightmap.tif").parse(FILE_LIMIT, Heightmap::decode)
+}
