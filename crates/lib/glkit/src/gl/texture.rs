@@ -94,6 +94,15 @@ impl Texture {
         }
     }
 
+    /// Gives the texture another size, which empties it. Its present size costs nothing.
+    #[track_caller]
+    pub fn resize(&mut self, size: impl Into<Size>) {
+        let size = size.into();
+        if size != self.size {
+            self.store(size, None);
+        }
+    }
+
     /// The texture's name in GL calls.
     pub fn id(&self) -> glow::Texture {
         self.id
