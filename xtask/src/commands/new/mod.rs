@@ -1,13 +1,12 @@
-use std::path::Path;
+mod inherit;
 
 use anyhow::{Context, Result, bail, ensure};
 use probe::files;
 use regex_lite::Regex;
 
 use crate::course::{Course, Step, Worksheet};
-use crate::sources::{self, Sources};
 use crate::student::Workbench;
-use crate::{cargo, process};
+use crate::{cargo, process, sources};
 
 /// Folders of `crates` that are no worksheet, and the prefix of students' packages.
 const RESERVED: [&str; 3] = ["lib", "mine", "my"];
@@ -16,12 +15,15 @@ const RESERVED: [&str; 3] = ["lib", "mine", "my"];
 pub struct Arguments {
     /// WORKSHEET-NUMBER-NAME, such as planar-6-mirror; number 0 begins a worksheet
     step: String,
+    /// A shader or module that this step changes, such as quad.frag, and so needs its own copy of
+    #[arg(long, value_name = "FILE")]
+    change: Vec<String>,
 }
 
 /// Files to write, by their paths from the course's folder.
 type Files = Vec<(String, String)>;
 
-pub fn run(course: &Course, Arguments { step: name }: Arguments) -> Result<()> {
+pub fn run(course: &Course, Arguments { step: name, change }: Arguments) -> Result<()> {
     let form =
         Regex::new("^([a-z][a-z0-9]{0,19})-(0|[1-9][0-9]?)-([a-z][a-z0-9]*(?:-[a-z0-9]+)*)$")?;
     let invalid = || {
@@ -40,10 +42,11 @@ pub fn run(course: &Course, Arguments { step: name }: Arguments) -> Result<()> {
     };
 
     let files = match course.worksheet(worksheet) {
-        Ok(existing) => next_step(course, existing, &step, &folder)?,
+        Ok(existing) => next_step(course, existing, &step, &folder, &change)?,
         Err(error) if step.number > 0 => {
             bail!("{error}\nA new worksheet begins with step 0, as in {worksheet}-0-scene.")
         }
+        Err(_) if !change.is_empty() => bail!("step 0 has no step before it to --change"),
         Err(_) => first_step(course, &step, &folder)?,
     };
     if let Some((taken, _)) = files.iter().find(|(path, _)| course.root.join(path).exists()) {
@@ -65,8 +68,14 @@ pub fn run(course: &Course, Arguments { step: name }: Arguments) -> Result<()> {
     Ok(())
 }
 
-/// A copy of the step before, which points at its modules and shaders.
-fn next_step(course: &Course, worksheet: &Worksheet, step: &Step, folder: &str) -> Result<Files> {
+/// A copy of the step before, with a lesson to fill in.
+fn next_step(
+    course: &Course,
+    worksheet: &Worksheet,
+    step: &Step,
+    folder: &str,
+    change: &[String],
+) -> Result<Files> {
     if let Some(taken) = worksheet.steps.iter().find(|other| other.number == step.number) {
         bail!("step {} of {} is taken, by {taken}", step.number, worksheet.name);
     }
@@ -77,29 +86,14 @@ fn next_step(course: &Course, worksheet: &Worksheet, step: &Step, folder: &str) 
         before.number + 1
     );
 
-    let mut main = files::read_text(&before.folder.join("src/main.rs"))?;
-    let before_folder =
-        sources::relative_name(&before.folder, before.folder.parent().unwrap_or(Path::new("")));
-    for name in Sources::of_step(course, before)?
-        .0
-        .into_keys()
-        .filter(|name| before.folder.join(name).exists())
-    {
-        if let Some(module) = name.strip_prefix("src/").and_then(|it| it.strip_suffix(".rs")) {
-            let declaration = format!("\nmod {module};");
-            main = main.replace(
-                &declaration,
-                &format!("\n#[path = \"../../{before_folder}/{name}\"]{declaration}"),
-            );
-        }
-    }
     let manifest =
         files::read_text(&before.folder.join("Cargo.toml"))?.replace(&before.name, &step.name);
     let manifest = Regex::new("(?m)^description = .*")?
         .replace(&manifest, "description = \"What this step adds\"")
         .into_owned();
     Ok([
-        vec![(format!("{folder}/Cargo.toml"), manifest), (format!("{folder}/src/main.rs"), main)],
+        vec![(format!("{folder}/Cargo.toml"), manifest)],
+        inherit::code(course, before, step, folder, change)?,
         lesson(step, folder),
     ]
     .concat())
