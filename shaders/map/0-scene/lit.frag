@@ -1,0 +1,31 @@
+in vec3 world_position;
+in vec3 world_normal;
+in vec3 paint;
+
+uniform vec3 eye;
+uniform vec3 light;
+uniform vec3 sky;
+
+out vec4 colour;
+
+const vec3 AMBIENT = vec3(0.46, 0.51, 0.64); // cool, from the whole sky
+const vec3 DIRECT = vec3(0.74, 0.66, 0.48); // warm, from the light
+
+// How much of the light reaches this fragment, from 0 to 1.
+float visibility() {
+    return 1.0;
+}
+
+void main() {
+    vec3 normal = normalize(gl_FrontFacing ? world_normal : -world_normal);
+    vec3 to_light = normalize(light - world_position);
+    vec3 halfway = normalize(to_light + normalize(eye - world_position));
+    float diffuse = max(dot(normal, to_light), 0.0);
+    float gloss = 0.25 * pow(max(dot(normal, halfway), 0.0), 64.0);
+
+    // A shadow takes away the direct light only.
+    vec3 ambient = AMBIENT * (0.85 + 0.15 * normal.y) * paint;
+    vec3 direct = DIRECT * diffuse * (paint + gloss);
+    float haze = smoothstep(6.0, 20.0, length(world_position));
+    colour = vec4(mix(ambient + visibility() * direct, sky, haze), 1.0);
+}

@@ -1,0 +1,7 @@
+uniform float visibility;
+
+out vec4 colour;
+
+void main() {
+    colour = vec4(visibility);
+}
