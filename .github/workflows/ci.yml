@@ -33,7 +33,7 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install --yes libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libxkbcommon-x11-0 \
-            xvfb xdotool tmux bubblewrap
+            xvfb xdotool imagemagick tmux bubblewrap
           # Ubuntu's default denies bubblewrap the namespaces that make the grader's sandbox.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Install the book's tools
