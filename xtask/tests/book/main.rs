@@ -22,10 +22,9 @@ const HOME: &str = "\u{e011}";
 
 static COURSE: LazyLock<Course> = LazyLock::new(testing::course);
 
-/// The URL of the book, which is built once. Building it also checks its links.
+/// The URL of the book, which is built once. That compiles every demo, and checks every link.
 static SITE: LazyLock<String> = LazyLock::new(|| {
-    let names = live_steps().into_iter().map(|step| &step.name);
-    let said = testing::succeeds(xtask().args(["book", "--demos"]).args(names));
+    let said = testing::succeeds(xtask().arg("book"));
     let folder = said.lines().find_map(|line| line.strip_prefix("The book is in "));
     browser::serve(COURSE.root.join(folder.unwrap()))
 });
@@ -34,7 +33,7 @@ fn xtask() -> Command {
     Command::new(env!("CARGO_BIN_EXE_xtask"))
 }
 
-fn live_steps() -> Vec<&'static Step> {
+fn steps_to_open() -> Vec<&'static Step> {
     if std::env::var_os("SHADOWLAB_EVERY_DEMO").is_some() {
         return COURSE.steps().filter(|step| step.is_released()).collect();
     }
@@ -72,7 +71,7 @@ fn differ(judge: Judge, ours: &RgbaImage, expected: &RgbaImage) -> Option<Fault>
 fn a_demo_draws_what_the_desktop_draws() {
     let browser = Browser::start(&[]);
     let mut faults = Vec::new();
-    for step in live_steps() {
+    for step in steps_to_open() {
         let spec = step.spec().unwrap();
         let probes: Vec<_> = spec.probes.iter().filter(|probe| probe.files.is_empty()).collect();
         assert!(!probes.is_empty(), "{step} needs a probe without files, which a page cannot open");
@@ -107,7 +106,7 @@ fn a_control_changes_the_picture() {
             moved.is_none().then_some(now)
         })
     };
-    for step in live_steps() {
+    for step in steps_to_open() {
         browser.open(&page(step));
         assert_eq!(run_demo(&browser), "running", "{step}: {:?}", browser.errors());
         browser.press("#demo canvas", " ");
@@ -135,7 +134,7 @@ fn a_control_changes_the_picture() {
 #[ignore = "needs Chromium, mdBook and wasm-bindgen"]
 fn without_webgl_the_picture_stays() {
     let browser = Browser::start(&["--disable-3d-apis"]);
-    browser.open(&page(live_steps()[0]));
+    browser.open(&page(steps_to_open()[0]));
     assert_eq!(run_demo(&browser), "stopped");
     let status = browser.eval("document.querySelector('#demo .status').innerText");
     assert!(status.to_string().contains("no WebGL2"), "{status}");

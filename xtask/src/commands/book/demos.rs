@@ -1,18 +1,19 @@
 //! Steps compiled to WebAssembly, each beside its page.
 
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
 use super::site::Site;
-use super::tools::{TARGET, Tools};
+use super::tools::TARGET;
 use crate::course::Step;
 use crate::{cargo, process};
 
 const PROFILE: &str = "web";
 
-pub fn build(site: &Site, steps: &[&Step], tools: &Tools) -> Result<()> {
+pub fn build(site: &Site, steps: &[&Step]) -> Result<()> {
     if steps.is_empty() {
         return Ok(());
     }
@@ -23,18 +24,18 @@ pub fn build(site: &Site, steps: &[&Step], tools: &Tools) -> Result<()> {
     let built = cargo::scratch("cross")?.join(TARGET).join(PROFILE);
     steps.par_iter().try_for_each(|step| {
         let bound = built.join("bound").join(&step.name);
-        bind(&built.join(format!("{step}.wasm")), &bound, tools)?;
+        bind(&built.join(format!("{step}.wasm")), &bound)?;
         site.copy_folder(&bound, &site.place(&step.folder))
     })
 }
 
 /// Writes the JavaScript that joins a module to the browser, unless that is done already.
-fn bind(module: &Path, out: &Path, tools: &Tools) -> Result<()> {
+fn bind(module: &Path, out: &Path) -> Result<()> {
     let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
     if modified(&out.join("demo_bg.wasm")) > modified(module) {
         return Ok(());
     }
-    let mut bindgen = tools.wasm_bindgen();
+    let mut bindgen = Command::new("wasm-bindgen");
     bindgen.args(["--target=web", "--out-name=demo", "--no-typescript", "--remove-name-section"]);
     process::require(bindgen.arg("--out-dir").arg(out).arg(module))
 }

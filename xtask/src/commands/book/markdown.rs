@@ -88,7 +88,7 @@ impl Page<'_> {
     fn relink(&self, url: &str, link: &Link) -> Result<Vec<(Range<usize>, String)>> {
         let Link { opening, closing, is_alone } = link;
         let (path, fragment) = url.split_at(url.find('#').unwrap_or(url.len()));
-        let file = site::tidy(&self.origin.with_file_name(path));
+        let file = site::tidy(&self.origin.with_file_name(path.replace("%20", " ")));
         let only_label = vec![(opening.clone(), String::new()), (closing.clone(), String::new())];
         if self.is_withheld(&file) {
             let whole = opening.start..closing.end;

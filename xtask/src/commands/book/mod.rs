@@ -13,7 +13,8 @@ mod site;
 mod tests;
 mod tools;
 
-use std::path::PathBuf;
+use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
 
@@ -53,10 +54,11 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
     let site = Site::begin(course, folder.join("source"))?;
     contents::write(&site, &live)?;
     site.add_theme(&tools)?;
-    demos::build(&site, &live, &tools)?;
+    demos::build(&site, &live)?;
 
-    let mdbook = |verb: &str, out: &PathBuf| {
-        let mut mdbook = tools.mdbook();
+    let mdbook = |verb: &str, out: &Path| {
+        let mut mdbook = Command::new("mdbook");
+        mdbook.env("MDBOOK_LOG", "warn");
         mdbook.arg(verb).arg(&site.folder).arg("--dest-dir").arg(out);
         mdbook
     };

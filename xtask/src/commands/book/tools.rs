@@ -11,7 +11,6 @@ use crate::course::Course;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
-/// Proof that the tools are there.
 pub struct Tools {
     /// The package that typesets mathematics. It comes with a font and a style sheet.
     pub typesetter: PathBuf,
@@ -49,16 +48,6 @@ impl Tools {
         }
         ensure!(missing.is_empty(), "the book needs\n  {}", missing.join("\n  "));
         Ok(Self { typesetter: package("pulldown-latex")?.manifest_path.with_file_name("").into() })
-    }
-
-    pub fn mdbook(&self) -> Command {
-        let mut mdbook = Command::new("mdbook");
-        mdbook.env("MDBOOK_LOG", "warn");
-        mdbook
-    }
-
-    pub fn wasm_bindgen(&self) -> Command {
-        Command::new("wasm-bindgen")
     }
 }
 

@@ -31,9 +31,9 @@ impl Panel {
         let notes = page::append(&footer, "span", &[("class", "notes")]);
         let reset = session.player.lesson.camera().map(|_| {
             let advice = page::append(&footer, "span", &[]);
-            page::write(&advice, "Drag to orbit. Scroll or pinch to zoom. ");
+            page::write(&advice, "Drag to orbit, scroll or pinch to zoom. ");
             let button = page::append(&advice, "button", &[("title", "R does this too")]);
-            page::write(&button, "Return");
+            page::write(&button, "Reset view");
             button
         });
         Self { parameters, time, pause, reset, notes }
