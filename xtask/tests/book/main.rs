@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use image::RgbaImage;
-use probe::{Answer, Report, files};
+use probe::{Answer, Probe, Report, files};
 use serde_json::json;
 use xtask::course::{Course, Judge, Step};
 use xtask::judge::{Fault, compare};
@@ -55,6 +55,18 @@ fn run_demo(browser: &Browser) -> String {
     })
 }
 
+/// A probe that a page can answer, with the desktop's frame for it. A page cannot open a probe's
+/// files, so such a probe goes without, and the step is asked afresh.
+fn on_the_desktop(step: &Step, probe: &Probe) -> (Probe, RgbaImage) {
+    let built_in = Probe { files: Default::default(), ..probe.clone() };
+    let answer = if probe.files.is_empty() {
+        Answer::load_pictures(&step.frames(), &probe.name).unwrap()
+    } else {
+        testing::render(&step.name, std::slice::from_ref(&built_in)).remove(0)
+    };
+    (built_in, answer.frame)
+}
+
 /// A canvas has no export, and is opaque whatever the lesson leaves in alpha.
 fn differ(judge: Judge, ours: &RgbaImage, expected: &RgbaImage) -> Option<Fault> {
     let [ours, expected] = [ours, expected].map(|frame| {
@@ -73,14 +85,12 @@ fn a_demo_draws_what_the_desktop_draws() {
     let mut faults = Vec::new();
     for step in steps_to_open() {
         let spec = step.spec().unwrap();
-        let probes: Vec<_> = spec.probes.iter().filter(|probe| probe.files.is_empty()).collect();
-        assert!(!probes.is_empty(), "{step} needs a probe without files, which a page cannot open");
-        for probe in probes {
+        for probe in &spec.probes {
+            let (probe, expected) = on_the_desktop(step, probe);
             browser.open(&page(step));
-            let attribute = json!(serde_json::to_string(probe).unwrap());
+            let attribute = json!(serde_json::to_string(&probe).unwrap());
             browser.eval(&format!("document.getElementById('demo').dataset.probe = {attribute}"));
             assert_eq!(run_demo(&browser), "running", "{step}: {:?}", browser.errors());
-            let expected = Answer::load_pictures(&step.frames(), &probe.name).unwrap().frame;
             if let Some(fault) = differ(spec.judge, &browser.canvas(), &expected) {
                 let path = Path::new(env!("CARGO_TARGET_TMPDIR"));
                 let path = path.join(format!("web-{step}-{}.png", probe.name));
