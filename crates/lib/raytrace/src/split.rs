@@ -42,7 +42,7 @@ impl<'a> Group<'a> {
     /// Divides it in two.
     pub fn halve(self) -> [Self; 2] {
         let count = self.items.len();
-        if count > 4 * LANES
+        if count > 16 * LANES
             && let Some((axis, cut)) = self.cheapest_cut()
         {
             let below = partition(self.items, |item| item.position(axis) < cut);
