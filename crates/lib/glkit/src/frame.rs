@@ -21,6 +21,8 @@ pub struct Frame {
     /// Whether this frame follows on from the last one drawn. A step that blends frames starts
     /// afresh when it does not.
     pub continues: bool,
+    /// Whether the user has changed a parameter since the last frame.
+    pub adjusted: bool,
     /// Whether someone is watching, so that a rough picture now beats a finished one later.
     pub interactive: bool,
     pub(crate) wants_export: bool,

@@ -21,6 +21,7 @@ pub struct Player {
     /// The centre, until the mouse has been seen.
     pub pointer: Option<Vec2>,
     pub orbit: Orbit,
+    pub adjusted: bool,
     pub interactive: bool,
     pub wants_export: bool,
     /// Whether the next frame follows on from the last.
@@ -36,6 +37,7 @@ impl Player {
             time: 0.0,
             pointer: None,
             orbit: Orbit::default(),
+            adjusted: false,
             interactive: false,
             wants_export: false,
             continues: false,
@@ -95,6 +97,7 @@ impl Player {
             pointer: self.pointer.unwrap_or(Vec2::new(width as f32, height as f32) / 2.0),
             camera: self.lesson.camera().map_or(Camera::DEFAULT, |it| self.orbit.apply(it)),
             continues: self.continues,
+            adjusted: self.adjusted,
             interactive: self.interactive,
             wants_export: self.wants_export,
             replies: Default::default(),

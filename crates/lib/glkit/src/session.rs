@@ -29,6 +29,8 @@ pub struct Session {
     stale: bool,
     /// When time last advanced, while it runs.
     last_tick: Option<Instant>,
+    /// The parameters that the latest frame was drawn with.
+    drawn_with: Vec<String>,
     press: Option<Press>,
 }
 
@@ -47,6 +49,7 @@ impl Session {
             frame_time: Duration::ZERO,
             stale: true,
             last_tick: None,
+            drawn_with: Vec::new(),
             press: None,
         }
     }
@@ -71,6 +74,9 @@ impl Session {
 
         if self.wants_frame() {
             self.stale = false;
+            let settings = self.settings();
+            self.player.adjusted = settings != self.drawn_with;
+            self.drawn_with = settings;
             self.replies = self.player.draw();
             self.player.gl.finish_drawing();
             // A running mean keeps the number in the panel still enough to read.
