@@ -61,6 +61,11 @@ impl Tile {
         tiles
     }
 
+    /// Its top left pixel.
+    pub fn corner(self) -> [u32; 2] {
+        self.corner
+    }
+
     /// Its pixels in Z order, which makes each run of sixteen a 4×4 square.
     #[inline]
     pub fn pixels(self) -> impl Iterator<Item = [u32; 2]> {

@@ -1,0 +1,131 @@
+//! A scene as a lesson sees it.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glkit::Instant;
+use glkit::prelude::*;
+use raytrace::World;
+
+/// Red, green and blue, in proportion to the amount of light, so that colours can be added.
+/// The screen's white is (1, 1, 1).
+pub type Colour = Vec3;
+
+pub struct Scene {
+    pub camera: Camera,
+    /// There is at least one.
+    pub lights: Vec<Light>,
+    /// The light that reaches everywhere, standing in for all that has bounced.
+    pub ambient: Colour,
+    /// What a ray sees if it hits nothing.
+    pub background: Colour,
+    pub(crate) world: World,
+    /// One for each of the world's shapes.
+    pub(crate) materials: Vec<Material>,
+    /// The time spent on rays by all threads together.
+    pub(crate) ray_time: Stopwatch,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Light {
+    pub position: Vec3,
+    pub colour: Colour,
+    /// The lamp is a level disc of this radius, round `position`.
+    pub radius: f32,
+    /// Without one, it shines everywhere.
+    pub beam: Option<Beam>,
+}
+
+/// A spotlight's beam: a pyramid with its tip at the light, through a square that faces along z.
+#[derive(Clone, Copy, Debug)]
+pub struct Beam {
+    /// The middle of the square.
+    pub target: Vec3,
+    /// The length of its side.
+    pub width: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Material {
+    pub colour: Colour,
+    /// How bright its highlights are, from 0 to 1.
+    pub specular: f32,
+    /// The higher this is, the smaller they are.
+    pub shininess: i32,
+}
+
+/// Where a ray from the eye meets a surface. Directions are of length 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub point: Vec3,
+    /// Straight out of the true surface, on the side that the eye sees.
+    pub normal: Vec3,
+    /// The normal to shade with. It bends across a mesh's triangles, and so hides them.
+    pub smooth_normal: Vec3,
+    pub to_eye: Vec3,
+    /// Rounding leaves `point` above or below the surface, by less than this.
+    pub error: f32,
+    pub material: Material,
+}
+
+impl Scene {
+    /// For each point, whether anything lies between it and `light`.
+    ///
+    /// Ask about all of a tile's points at once: rays that run side by side to one place share
+    /// most of their work.
+    pub fn blocked(&self, points: &[Vec3], light: Vec3) -> Vec<bool> {
+        self.ray_time.time(|| self.world.blocked(points, light))
+    }
+
+    /// Whether a ray from `start` hits anything, however far away.
+    pub fn hits_anything(&self, start: Vec3, direction: Vec3) -> bool {
+        self.ray_time.time(|| self.world.first_hit(start, direction).is_some())
+    }
+
+    /// For each ray from `eye`, what `answer` makes of its hit, or else `missed`.
+    pub(crate) fn look<T: Copy>(
+        &self,
+        eye: Vec3,
+        directions: &[Vec3],
+        missed: T,
+        answer: impl FnOnce(&[Hit]) -> Vec<T>,
+    ) -> Vec<T> {
+        let found = self.ray_time.time(|| self.world.first_hits(eye, directions));
+        let mut hits = Vec::with_capacity(found.len());
+        for hit in found.iter().flatten() {
+            hits.push(Hit {
+                point: hit.point,
+                normal: hit.normal,
+                smooth_normal: self.world.smooth_normal(hit),
+                to_eye: (eye - hit.point) * hit.distance.recip(),
+                error: hit.error,
+                material: self.materials[hit.shape as usize],
+            });
+        }
+        let answers = if hits.is_empty() { Vec::new() } else { answer(&hits) };
+        if hits.len() == found.len() && answers.len() == found.len() {
+            return answers;
+        }
+        let mut answers = answers.into_iter();
+        found.iter().map(|hit| hit.and_then(|_| answers.next()).unwrap_or(missed)).collect()
+    }
+}
+
+/// Adds up the time that any number of threads spend on something.
+#[derive(Default)]
+pub(crate) struct Stopwatch {
+    nanoseconds: AtomicU64,
+}
+
+impl Stopwatch {
+    pub fn time<T>(&self, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        self.nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        result
+    }
+
+    /// The nanoseconds since the last call.
+    pub fn take(&self) -> u64 {
+        self.nanoseconds.swap(0, Ordering::Relaxed)
+    }
+}

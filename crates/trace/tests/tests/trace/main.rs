@@ -1,0 +1,4 @@
+//! The trace steps, run as their users run them.
+
+mod files;
+mod shadows;
