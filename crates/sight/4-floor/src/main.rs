@@ -1,0 +1,119 @@
+//! 2D light and visibility, step 4: a floor, multiplied by the light.
+
+#[path = "../../1-rays/src/ray.rs"]
+mod ray;
+
+use glkit::prelude::*;
+use scene::{Moment, Room};
+
+params! {
+    /// An SVG file, in which every outline is a wall
+    scene: Source = scene::ROOM;
+    /// How far the two extra rays are turned, in radians
+    spread: f32 = 0.001, 0.0..=0.1;
+    /// Show the rays and the outlines
+    debug: bool = true;
+}
+
+const WALL: [f32; 3] = [0.25, 0.7, 1.0];
+const LIGHT: [f32; 3] = [1.0, 0.6, 0.1];
+const RAY: [f32; 3] = [0.7, 0.3, 0.1];
+const WHITE: [f32; 3] = [1.0; 3];
+
+/// Where the rays from the light end, in counter-clockwise order.
+fn hits(now: &Moment, spread: f32) -> Vec<Vec2> {
+    // A ray that is aimed at a corner stops there. One just beside it finds where the shadow ends.
+    let directions = now.corners.iter().flat_map(|corner| {
+        [-spread, 0.0, spread].map(|angle| glm::rotate_vec2(&(corner - now.light), angle))
+    });
+    let mut hits: Vec<_> =
+        directions.filter_map(|direction| ray::cast(now.light, direction, &now.walls)).collect();
+    let angle = |hit: &Vec2| f32::atan2(hit.y - now.light.y, hit.x - now.light.x);
+    hits.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+    hits
+}
+
+struct Sight {
+    room: Room,
+    flat: Program,
+    textured: Program,
+    parquet: Texture,
+    mesh: Mesh,
+}
+
+impl Lesson for Sight {
+    type Params = Params;
+
+    fn new(gl: &Gl, params: &Params) -> Result<Self> {
+        let vertex_shader = || shader!("sight/0-scene", "room.vert");
+        Ok(Self {
+            room: Room::load_for_rays(&params.scene)?,
+            flat: Program::new(gl, vertex_shader(), shader!("sight/0-scene", "paint.frag"))?,
+            textured: Program::new(gl, vertex_shader(), shader!("sight/4-floor", "floor.frag"))?,
+            parquet: Texture::from_image(gl, &scene::parquet())?,
+            mesh: Mesh::new(gl),
+        })
+    }
+
+    fn draw(&mut self, gl: &Gl, frame: &Frame, params: &Params) {
+        let now = self.room.at(frame);
+        let hits = frame.time_shadow(|| hits(&now, params.spread));
+        self.room.export_hits(frame, &hits);
+
+        unsafe {
+            gl.clear_color(0.0, 0.0, 0.0, 1.0);
+            gl.clear(glow::COLOR_BUFFER_BIT);
+        }
+        self.flat.set("projection", self.room.projection(frame));
+        self.draw_light(now.light, &hits);
+        unsafe {
+            // What is drawn next is multiplied by what is there: by 1 in the light, and 0 outside.
+            gl.enable(glow::BLEND);
+            gl.blend_func(glow::DST_COLOR, glow::ZERO);
+        }
+        self.draw_floor(gl, frame);
+        unsafe { gl.disable(glow::BLEND) };
+        if params.debug {
+            self.draw_lines(&now, &hits);
+        }
+    }
+}
+
+impl Sight {
+    fn draw_light(&mut self, light: Vec2, hits: &[Vec2]) {
+        // A fan joins its first vertex to each pair that follows. The first hit comes again at the
+        // end, to close the circle.
+        let fan: Vec<_> = [light].iter().chain(hits).chain(hits.first()).copied().collect();
+        self.paint(glow::TRIANGLE_FAN, &fan, WHITE);
+    }
+
+    fn draw_floor(&mut self, gl: &Gl, frame: &Frame) {
+        unsafe {
+            gl.active_texture(glow::TEXTURE0);
+            gl.bind_texture(glow::TEXTURE_2D, Some(self.parquet.id()));
+        }
+        self.textured.set("projection", self.room.projection(frame));
+        self.textured.set("image", 0);
+        self.mesh.set_attribute(0, &self.room.floor());
+        self.mesh.draw(glow::TRIANGLE_FAN);
+    }
+
+    fn draw_lines(&mut self, now: &Moment, hits: &[Vec2]) {
+        // LINES takes its vertices two at a time.
+        let rays: Vec<_> = hits.iter().flat_map(|&hit| [now.light, hit]).collect();
+        self.paint(glow::LINES, &rays, RAY);
+        self.paint(glow::LINES, now.walls.as_flattened(), WALL);
+        self.paint(glow::TRIANGLE_FAN, &scene::bulb(now.light), LIGHT);
+    }
+
+    /// Everything here moves, so the vertices go to the GPU afresh for each draw call.
+    fn paint(&mut self, mode: u32, vertices: &[impl glkit::Attribute], colour: [f32; 3]) {
+        self.flat.set("paint", colour);
+        self.mesh.set_attribute(0, vertices);
+        self.mesh.draw(mode);
+    }
+}
+
+fn main() -> ExitCode {
+    glkit::run::<Sight>()
+}

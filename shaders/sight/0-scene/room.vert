@@ -1,0 +1,13 @@
+// Puts a point of the room in its place in the window.
+
+// A buffer of vec2 may feed a vec4: GL fills in z = 0 and w = 1.
+layout(location = 0) in vec4 position;
+
+uniform mat4 projection; // from the world to clip space
+
+out vec2 place; // in the world
+
+void main() {
+    place = position.xy;
+    gl_Position = projection * position;
+}
