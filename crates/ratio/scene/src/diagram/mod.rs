@@ -12,9 +12,6 @@ use sheet::Sheet;
 pub use sheet::{CENTRE, half_view};
 use text::{Anchor, Lettering, number};
 
-/// The height of the line of text above the drawing.
-const HEADING_Y: f32 = 7.1;
-
 pub struct Diagram {
     pen: Pen,
     lettering: Lettering,
@@ -95,15 +92,15 @@ impl Diagram {
         sheet.place_label("shadow", shadow, vec2(side, 1.0), INK);
         sheet.light_and_point(light, point);
 
-        let column = |n: f32| vec2(CENTRE.x + 1.95 * n, HEADING_Y);
+        let column = |n: f32| sheet.above(1.0) + vec2(1.36 * n, 0.0);
         sheet.fraction(column(-2.0), [run.0, drop.0]);
         sheet.fraction(column(-1.0), [&number(run.1), &number(drop.1)]);
-        sheet.write(&number(proportion), column(0.0), Anchor::MIDDLE, 0.5, INK);
-        sheet.write("proportion", column(0.0) - vec2(0.0, 0.48), Anchor::MIDDLE, 0.3, PENCIL);
+        sheet.write(&number(proportion), column(0.0), Anchor::MIDDLE, 0.38, INK);
+        sheet.write("proportion", column(0.0) - vec2(0.0, 0.38), Anchor::MIDDLE, 0.26, PENCIL);
         sheet.fraction(column(1.0), [&number(reach.1), &number(height.1)]);
         sheet.fraction(column(2.0), [reach.0, height.0]);
         for between in [-1.5, -0.52, 0.52, 1.5] {
-            sheet.write("=", column(between), Anchor::MIDDLE, 0.44, PENCIL);
+            sheet.write("=", column(between), Anchor::MIDDLE, 0.36, PENCIL);
         }
     }
 
@@ -123,6 +120,7 @@ impl Diagram {
         }
         sheet.line([vec2(low.x, 0.0), vec2(high.x, 0.0)], GROUND, 0.06);
         sheet.label("ground", vec2(low.x + 0.25, -0.85), Anchor::beside(1.0), GROUND * 0.7);
+        sheet.write("Similar triangles", sheet.above(-1.0), Anchor::MIDDLE, 0.38, PENCIL);
         sheet
     }
 }
@@ -134,8 +132,15 @@ fn side_of(light: Vec2, point: Vec2) -> f32 {
 
 /// The diagram's vocabulary.
 impl Sheet<'_> {
+    /// The middle of the space over the drawing's left (−1) or right (1). In a window the controls
+    /// cover the left, so all that matters is on the right.
+    fn above(&self, side: f32) -> Vec2 {
+        let margin = if side < 0.0 { 1.6 } else { 3.35 };
+        vec2(CENTRE.x + side * (half_view(self.frame).x.min(6.6) - margin), 7.0)
+    }
+
     fn heading(&self, text: &str) {
-        self.write(text, vec2(CENTRE.x, HEADING_Y), Anchor::MIDDLE, 0.54, INK);
+        self.write(text, self.above(1.0), Anchor::MIDDLE, 0.38, INK);
     }
 
     fn label(&self, text: &str, place: Vec2, anchor: Anchor, colour: Vec3) {
@@ -176,8 +181,8 @@ impl Sheet<'_> {
 
     /// A level length over an upright one.
     fn fraction(&self, place: Vec2, [over, under]: [&str; 2]) {
-        self.write(over, place + vec2(0.0, 0.29), Anchor::MIDDLE, 0.44, LEVEL);
-        self.line([place - vec2(0.58, 0.0), place + vec2(0.58, 0.0)], INK, 0.03);
-        self.write(under, place - vec2(0.0, 0.31), Anchor::MIDDLE, 0.44, UPRIGHT);
+        self.write(over, place + vec2(0.0, 0.24), Anchor::MIDDLE, 0.36, LEVEL);
+        self.line([place - vec2(0.46, 0.0), place + vec2(0.46, 0.0)], INK, 0.03);
+        self.write(under, place - vec2(0.0, 0.26), Anchor::MIDDLE, 0.36, UPRIGHT);
     }
 }
