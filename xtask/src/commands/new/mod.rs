@@ -11,6 +11,11 @@ use crate::{cargo, process, sources};
 /// Folders of `crates` that are no worksheet, and the prefix of students' packages.
 const RESERVED: [&str; 3] = ["lib", "mine", "my"];
 
+/// A handout ships a student's manifest without its `main.rs`.
+const NAMED_MAIN: &str = "# Named, so that the workspace loads even while this file is missing.\n\
+    path = \"src/main.rs\"\n\
+    test = false";
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// WORKSHEET-NUMBER-NAME, such as planar-6-mirror; number 0 begins a worksheet
@@ -131,7 +136,8 @@ fn first_step(course: &Course, step: &Step, folder: &str) -> Result<Files> {
         (format!("{shaders}/scene.frag"), include_str!("template/scene.frag").into()),
         (
             format!("crates/mine/{name}/Cargo.toml"),
-            manifest(&format!("my-{name}"), &own_work, "../../{worksheet}/scene"),
+            manifest(&format!("my-{name}"), &own_work, "../../{worksheet}/scene")
+                .replace("test = false", NAMED_MAIN),
         ),
         (format!("crates/mine/{name}/src/main.rs"), Workbench::new(course, name).placeholder()),
     ];
