@@ -63,7 +63,7 @@ impl Gallery {
         if !tracer.is_finished() {
             // Soft shadows take many rays, so a window gathers them over several frames.
             let samples = if frame.interactive { SAMPLES_A_FRAME } else { usize::MAX };
-            frame.time_shadow(|| tracer.refine(samples));
+            frame.time_shadow(|| tracer.refine(samples, frame));
             let mask = tracer.mask();
             rays.paint(gl, frame, shot.size, |target| painter.rays(gl, &shot, &mask, target));
             rays.cost += tracer.cost;

@@ -2,6 +2,7 @@
 
 mod caption;
 mod gallery;
+mod pace;
 mod painter;
 #[path = "../../5-soft/src/penumbra.rs"]
 mod penumbra;
@@ -14,6 +15,7 @@ mod tracer;
 use caption::{Caption, Side};
 use gallery::{Gallery, Technique};
 use glkit::prelude::*;
+use pace::Pace;
 use painter::Shot;
 use split::Split;
 
@@ -46,6 +48,7 @@ params! {
 
 struct Compare {
     gallery: Gallery,
+    pace: Pace,
     split: Split,
     caption: Caption,
 }
@@ -57,6 +60,7 @@ impl Lesson for Compare {
     fn new(gl: &Gl, params: &Params) -> Result<Self> {
         Ok(Self {
             gallery: Gallery::new(gl, scene::Stage::new(gl, params.mesh.as_ref())?)?,
+            pace: Pace::default(),
             split: Split::new(gl)?,
             caption: Caption::new(gl)?,
         })
@@ -73,7 +77,8 @@ impl Lesson for Compare {
     }
 
     fn draw(&mut self, gl: &Gl, frame: &Frame, params: &Params) {
-        self.gallery.update(gl, frame, Shot::new(frame, params), [params.left, params.right]);
+        let (shot, shown) = (Shot::new(frame, params), [params.left, params.right]);
+        self.pace.draw(frame, shot, |shot| self.gallery.update(gl, frame, shot, shown));
 
         let (width, height) = frame.size.signed();
         unsafe {
@@ -84,7 +89,7 @@ impl Lesson for Compare {
         let pictures = [params.left, params.right, Technique::Rays].map(|it| &self.gallery[it]);
         self.split.draw(gl, frame, pictures, params.divider, params.errors);
 
-        for (side, technique) in [(Side::Left, params.left), (Side::Right, params.right)] {
+        for (side, technique) in [Side::Left, Side::Right].into_iter().zip(shown) {
             let (name, error) = (technique.name(), self.gallery.error_in_words(technique));
             // A time differs from run to run, so it stays out of the picture.
             let milliseconds = self.gallery[technique].cost.as_secs_f64() * 1e3;
@@ -93,6 +98,7 @@ impl Lesson for Compare {
                 self.caption.draw(gl, frame, side, &format!("{name}  ·  {error}"));
             }
         }
+        frame.note(format!("Each is drawn at {}", self.gallery[params.left].colour.size()));
     }
 }
 

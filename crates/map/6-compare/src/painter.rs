@@ -24,20 +24,17 @@ pub struct Shot {
 impl Shot {
     pub fn new(frame: &Frame, params: &Params) -> Self {
         let Params { light_radius, resolution, bias, blur, taps, antialias, .. } = *params;
-        let Size { width, height } = frame.size;
-        let scale = if antialias && width.max(height) <= LONGEST_DOUBLED { 2 } else { 1 };
-        let (size, light_radius) =
-            (Size::new(width * scale, height * scale), light_radius.max(0.0));
-        Self {
-            size,
-            camera: frame.camera,
-            time: frame.time,
-            light_radius,
-            resolution,
-            bias,
-            blur,
-            taps,
-        }
+        let Frame { size, camera, time, .. } = *frame;
+        let light_radius = light_radius.max(0.0);
+        let doubled = antialias && size.width.max(size.height) <= LONGEST_DOUBLED;
+        let shot = Self { size, camera, time, light_radius, resolution, bias, blur, taps };
+        shot.scaled(if doubled { 2.0 } else { 1.0 })
+    }
+
+    /// The same shot, with `factor` times the pixels each way.
+    pub fn scaled(self, factor: f32) -> Self {
+        let scale = |side: u32| (side as f32 * factor).ceil() as u32;
+        Self { size: Size::new(scale(self.size.width), scale(self.size.height)), ..self }
     }
 
     pub fn light(&self) -> Vec3 {

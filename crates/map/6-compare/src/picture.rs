@@ -42,11 +42,10 @@ impl Picture {
         size: Size,
         mut draw: impl FnMut(&Framebuffer),
     ) {
-        // A driver finishes compiling a shader when it is first used, which is no part of the cost.
-        let warm_up = frame.interactive && self.colour.size() != size;
         self.colour.resize(size);
         self.depth.resize(size);
-        if warm_up {
+        // A driver finishes compiling a shader when it is first used, which is no part of the cost.
+        if frame.interactive && self.cost.is_zero() {
             draw(&self.framebuffer);
         }
         // GL calls only queue their work, so the clock has to wait for the GPU at both ends.

@@ -67,15 +67,17 @@ impl Tracer {
     }
 
     /// Traces to at most `count` more points of the light.
-    pub fn refine(&mut self, count: usize) {
+    pub fn refine(&mut self, count: usize, frame: &Frame) {
         let start = Instant::now();
         let left = &self.samples[self.traced..];
         let next = &left[..count.min(left.len())];
+        let progress = frame.progress(self.patches.len() as u64);
         self.patches.par_iter_mut().for_each(|patch| {
             for &sample in next {
                 let answers = self.world.blocked(&patch.starts, sample);
                 patch.blocked.iter_mut().zip(answers).for_each(|(sum, yes)| *sum += u8::from(yes));
             }
+            progress.advance();
         });
         self.traced += next.len();
         self.cost += start.elapsed();

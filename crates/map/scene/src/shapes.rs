@@ -11,7 +11,7 @@ const LARGEST_FILE: u64 = 1024 * glkit::MEGABYTE;
 const PLACE: Bounds = Bounds { min: Vec3::new(-1.2, 0.0, -1.2), max: Vec3::new(1.2, 2.4, 1.2) };
 
 const SAND: Vec3 = Vec3::new(0.89, 0.85, 0.79);
-const CHALK: Vec3 = Vec3::new(0.97, 0.97, 0.98);
+const CHALK: Vec3 = Vec3::new(0.90, 0.90, 0.92);
 const CORAL: Vec3 = Vec3::new(0.98, 0.42, 0.30);
 const TEAL: Vec3 = Vec3::new(0.16, 0.68, 0.66);
 const GOLD: Vec3 = Vec3::new(1.0, 0.76, 0.24);
@@ -93,7 +93,9 @@ fn props() -> Part {
         props = props.with(beam.transformed(&place(-2.35, 0.0, -0.5, 0.95, 1.0)), TEAL);
     }
     // A ring, which shadows itself, and a ball, which meets the light at every angle.
-    let upright = place(-1.5, 0.62, 2.4, -1.0, 0.62) * glm::rotation(FRAC_PI_2, &Vec3::x());
+    let upright = place(-1.5, 0.62, 2.4, -0.85, 0.62)
+        * glm::rotation(FRAC_PI_2, &Vec3::x())
+        * glm::scaling(&vec3(1.0, 0.5, 1.0));
     props
         .with(meshes::ring(48).transformed(&upright), BLUE)
         .with(meshes::sphere(48).transformed(&place(1.5, 0.52, 2.35, 0.0, 0.52)), GOLD)

@@ -105,3 +105,28 @@ fn a_mesh_from_a_file_casts_its_own_shadow() {
         testing::refuses(testing::command(step).arg("--mesh").arg(&file), &["sail.obj", "line 2"]);
     }
 }
+
+/// Step 3 lights whatever is outside the light's view, which is right only if this holds.
+#[test]
+fn the_lights_view_holds_every_object_and_its_shadow() {
+    let mut shapes = scene::Shapes::new(None).unwrap();
+    // No mesh from a file reaches further than the corners of its place.
+    shapes.jumper.mesh.positions = (0..8u8)
+        .map(|bits| {
+            Vec3::from_fn(|axis, _| f32::from(bits >> axis & 1)) * 2.4 - vec3(1.2, 0.0, 1.2)
+        })
+        .collect();
+    let mut random = fastrand::Rng::with_seed(4);
+    for time in (0..100).map(|_| 200.0 * random.f32()) {
+        let light = scene::light_position(time);
+        let matrix = glm::perspective(1.0, 50f32.to_radians(), 6.0, 19.0)
+            * glm::look_at(&light, &LIGHT_TARGET, &Vec3::y());
+        let [_, props, jumper] = shapes.meshes_at(time);
+        for &point in props.positions.iter().chain(&jumper.positions) {
+            for point in [point, light + (point - light) * light.y / (light.y - point.y)] {
+                let clip = matrix * point.push(1.0);
+                assert!(clip.xyz().amax() < clip.w, "{point:?} at time {time}");
+            }
+        }
+    }
+}
