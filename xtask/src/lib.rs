@@ -13,3 +13,4 @@ mod mistakes;
 mod process;
 mod sources;
 mod student;
+mod terminal;

@@ -8,6 +8,7 @@ use crate::cargo::{self, Build};
 use crate::course::{Course, Judge, Step};
 use crate::judge::{Examiner, Verdict};
 use crate::student::Workbench;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,7 +25,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
         Ok(program) => examiner.examine(&program)?,
         Err(verdict) => verdict,
     };
-    println!("{}", describe(course, &bench, step, &verdict)?);
+    println!("{}", terminal::wrapped(&describe(course, &bench, step, &verdict)?));
     if verdict.is_pass() {
         match bench.record_pass(course, step, &sources)? {
             Some(next) => println!("Next is {next}: {}", course.show(&next.readme())),

@@ -3,10 +3,11 @@ use console::style;
 
 use crate::course::{Course, Step};
 use crate::student::Workbench;
+use crate::terminal;
 
 pub fn run(course: &Course) -> Result<()> {
     let (bench, step) = Workbench::latest(course)?;
-    println!("{}\n\n{}", style(step).bold(), next(&bench, step)?);
+    println!("{}\n\n{}", style(step).bold(), terminal::wrapped(&next(&bench, step)?));
     Ok(())
 }
 

@@ -51,7 +51,7 @@ pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> Rgb
     }
 
     let panels =
-        [(frames[0].0, first), (frames[1].0, second), ("blue darker, orange brighter", difference)];
+        [(frames[0].0, first), (frames[1].0, second), ("blue: the first is darker", difference)];
     let pitch = width.max(240) + MARGIN;
     let mut picture =
         RgbImage::from_pixel(3 * pitch + MARGIN, height + CAPTION + 2 * MARGIN, PAPER);

@@ -6,6 +6,7 @@ use probe::files;
 
 use crate::course::{Course, Step};
 use crate::student::Workbench;
+use crate::terminal;
 
 pub struct Screen {
     /// What has just happened, such as a pass.
@@ -26,7 +27,7 @@ impl Screen {
     pub fn new(course: &Course, bench: &Workbench, step: &Step) -> Result<Self> {
         let heading = style(format!("{step}: {}", step.title()?)).bold().underlined();
         let (lesson, code) = (step.readme(), bench.folder.join("src/main.rs"));
-        let task = task(&files::read_text(&lesson)?);
+        let task = terminal::section(&files::read_text(&lesson)?, "## Task");
         Ok(Self {
             news: String::new(),
             verdict: String::new(),
@@ -83,27 +84,14 @@ impl Screen {
         let text =
             parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n");
         if text != self.drawn {
-            let terminal = Term::stdout();
-            if terminal.is_term() {
-                terminal.clear_screen().ok();
+            let out = Term::stdout();
+            if out.is_term() {
+                out.clear_screen().ok();
             }
-            terminal.write_line(&text).ok();
+            out.write_line(&terminal::wrapped(&text)).ok();
             self.drawn = text;
         }
     }
-}
-
-/// A README's section "Task", with its code picked out.
-fn task(readme: &str) -> String {
-    let after_heading = readme.lines().skip_while(|line| line.trim() != "## Task").skip(1);
-    let lines = after_heading
-        .take_while(|line| !line.starts_with("## "))
-        .filter(|line| !line.starts_with("```"));
-    let text = lines.collect::<Vec<_>>().join("\n").replace("**", "");
-    let piece = |(index, piece): (usize, &str)| {
-        if index % 2 == 1 { style(piece).cyan().to_string() } else { piece.to_owned() }
-    };
-    text.trim().split('`').enumerate().map(piece).collect()
 }
 
 /// The worksheet's exercises in a row, marked with how far the student has come.

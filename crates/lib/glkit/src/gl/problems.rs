@@ -7,7 +7,8 @@ use glow::HasContext;
 
 #[derive(Clone, Default)]
 pub struct Problems {
-    /// One message for each line at fault: a loop that goes wrong is still one mistake.
+    /// No line and no message stands twice: a loop that goes wrong is still one mistake, and so is
+    /// a short buffer that three calls draw from.
     list: Vec<(&'static Location<'static>, String)>,
     told: usize,
     /// The driver's own words about its latest error, where it has `KHR_debug`.
@@ -35,7 +36,7 @@ impl Problems {
     }
 
     pub fn add(&mut self, caller: &'static Location<'static>, message: &str) {
-        if self.list.iter().all(|(known, _)| *known != caller) {
+        if self.list.iter().all(|(line, told)| *line != caller && !told.ends_with(message)) {
             self.list.push((caller, format!("{}:{}: {message}", caller.file(), caller.line())));
         }
     }

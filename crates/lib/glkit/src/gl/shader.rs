@@ -56,8 +56,11 @@ fn explain(file: &str, text: &str, log: &str) -> String {
     let entries = log.lines().filter(|entry| entry.to_lowercase().contains("error")).take(3);
     let explained = entries.map(|entry| match locate(entry) {
         Some((number, message)) => {
-            let line = text.lines().nth(number.saturating_sub(1)).unwrap_or_default();
-            format!("\n{file}:{number}: {message}\n{number:>5} | {}", line.trim_end())
+            // A missing semicolon is noticed only on the line after it.
+            let numbered = (1..).zip(text.lines()).skip(number.saturating_sub(2));
+            let shown =
+                numbered.take(number.min(2)).map(|(at, line)| format!("\n{at:>5} | {line}"));
+            format!("\n{file}:{number}: {message}{}", shown.collect::<String>())
         }
         None => format!("\n{file}: {entry}"),
     });
