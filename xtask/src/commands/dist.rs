@@ -19,8 +19,8 @@ pub fn run(course: &Course) -> Result<()> {
     let programs = steps.iter().map(|step| {
         (built.join(&step.name).with_extension(std::env::consts::EXE_EXTENSION), 0o755)
     });
-    let texts =
-        ["README.md", "LICENSE-MIT", "LICENSE-APACHE"].map(|name| (course.root.join(name), 0o644));
+    let texts = ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "LICENSE-FONTS"]
+        .map(|name| (course.root.join(name), 0o644));
     let contents: Vec<_> = programs.chain(texts).collect();
 
     let name = format!(

@@ -12,7 +12,7 @@ use crate::mistakes::Mistakes;
 use crate::{cargo, process, sources};
 
 /// What every handout has. Anything that is not named here, or by a worksheet, stays behind.
-const COMMON: [&str; 14] = [
+const COMMON: [&str; 15] = [
     ".cargo/config.toml",
     ".gitattributes",
     ".gitignore",
@@ -20,6 +20,7 @@ const COMMON: [&str; 14] = [
     "Cargo.lock",
     "Cargo.toml",
     "LICENSE-APACHE",
+    "LICENSE-FONTS",
     "LICENSE-MIT",
     "README.md",
     "assets",
