@@ -5,6 +5,7 @@ Reads FOLDER/heights. For each sun, prints the quickest run in seconds and write
 
 import os
 import sys
+import time
 import timeit
 
 os.environ["NUMBA_NUM_THREADS"] = "1"
@@ -26,5 +27,6 @@ for index, sun in enumerate(suns):
         global mask
         mask = insolf.doshade(heights, float(cell), towards_sun)
 
-    print(min(timeit.repeat(shade, number=1, repeat=int(runs))))
+    # A run is too long to escape interruption on a busy machine, so only its own time is counted.
+    print(min(timeit.repeat(shade, timer=time.process_time, number=1, repeat=int(runs))))
     (mask != 0).tofile(f"{folder}/mask-{index}")
