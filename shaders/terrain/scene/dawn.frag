@@ -54,24 +54,21 @@ vec3 sea(vec3 ray, float light) {
 
 void main() {
     vec3 ray = normalize(position - eye);
-    vec2 uv = position.xz / extent.xz + 0.5;
+    // The backdrop is the sea wherever its ray goes down. The mesh covers only the dry land.
+    float range = is_backdrop ? abs(eye.y) / max(-ray.y, 1e-4) : distance(position, eye);
+    vec2 uv = (eye + range * ray).xz / extent.xz + 0.5;
     float light = texture(light_map, uv).r;
-    float open_light = max(sun.y, 0.0);
 
-    vec3 seen;
-    float range = distance(position, eye);
-    if (is_backdrop) {
-        range = abs(eye.y) / max(-ray.y, 1e-4);
-        seen = sea(ray, open_light);
-    } else {
-        // Nothing is known of shadows beyond the map, so on the sea they fade out at its edge.
-        vec2 to_edge = min(uv, 1.0 - uv);
-        float sea_light = mix(open_light, light, smoothstep(0.0, 0.07, min(to_edge.x, to_edge.y)));
-        float ashore = smoothstep(0.0, 0.003, position.y / max(extent.y, 1e-9));
+    // Nothing is known of shadows beyond the map, so on the sea they fade out at its edge.
+    vec2 to_edge = min(uv, 1.0 - uv);
+    float on_map = smoothstep(0.0, 0.07, min(to_edge.x, to_edge.y));
+    vec3 seen = sea(ray, mix(max(sun.y, 0.0), light, on_map));
+
+    if (!is_backdrop) {
         // Outside the last cell's centre is the cut side of the map.
         vec2 cells_in = to_edge * vec2(textureSize(light_map, 0));
-        bool is_side = min(cells_in.x, cells_in.y) < 0.49;
-        seen = mix(sea(ray, sea_light), is_side ? vec3(0.05, 0.04, 0.05) : land(position, light), ashore);
+        vec3 dry = min(cells_in.x, cells_in.y) < 0.49 ? vec3(0.05, 0.04, 0.05) : land(position, light);
+        seen = mix(seen, dry, smoothstep(0.0, 0.003, position.y / max(extent.y, 1e-9)));
     }
 
     // Haze lies low, so a look from above passes through little of it.

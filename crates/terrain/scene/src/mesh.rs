@@ -44,6 +44,8 @@ pub fn build(gl: &Gl, ground: &Ground) -> Mesh {
 
     let corners = (0..rows.len() - 1).flat_map(|row| row * width..(row + 1) * width - 1);
     let quad = |at| [at, at + width, at + 1, at + 1, at + width, at + width + 1];
-    let indices: Vec<_> = corners.flat_map(quad).map(|index| index as u32).collect();
+    // The backdrop draws the sea, with one triangle.
+    let is_dry = |quad: &[usize; 6]| quad.iter().any(|&corner| positions[corner][1] > 0.0);
+    let indices: Vec<_> = corners.map(quad).filter(is_dry).flatten().map(|at| at as u32).collect();
     Mesh::new(gl).attribute(0, &positions).attribute(1, &slopes).indices(&indices)
 }

@@ -59,6 +59,7 @@ impl Scenery {
         unsafe {
             gl.clear(glow::DEPTH_BUFFER_BIT);
             gl.enable(glow::DEPTH_TEST);
+            gl.enable(glow::CULL_FACE);
             // The backdrop lies exactly on the far plane, where the depth was cleared to.
             gl.depth_func(glow::LEQUAL);
         }

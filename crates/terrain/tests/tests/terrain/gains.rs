@@ -1,6 +1,6 @@
 //! What each step gains over the one before. `--nocapture` prints the figures.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use image::{GrayImage, Rgb, RgbImage, RgbaImage, imageops};
 use probe::{Probe, Size};
@@ -68,7 +68,7 @@ fn each_step_is_closer_to_the_march_or_steadier_than_the_last() {
         let panel = differences(mask(&answers[0][0]), mask(&answers[step][0]));
         imageops::replace(&mut picture, &panel, 257 * place, 0);
     }
-    picture.save(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("terrain-errors.png")).unwrap();
+    picture.save(Path::new(env!("CARGO_TARGET_TMPDIR")).join("terrain-errors.png")).unwrap();
 
     let [_, sweep, oversample, blur, smooth, fast] = errors;
     assert!(sweep < 5.0 && oversample < 0.7 * sweep && fast < oversample);
@@ -80,9 +80,14 @@ fn each_step_is_closer_to_the_march_or_steadier_than_the_last() {
 
 #[test]
 fn a_blended_picture_is_fixed_and_does_not_fade_in() {
-    let resting = from_above(0.0, &[("speed", 0.0)]);
-    let probes =
-        [resting.clone(), from_above(2.0, &[]), from_above(9.0, &[]), from_above(2.0, &[])];
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("../probe.lua");
+    let at = |time, speed| Probe {
+        size: Size::new(96, 96),
+        files: [("script".into(), script.clone())].into(),
+        ..from_above(time, &[("speed", speed)])
+    };
+    let resting = at(0.0, 0.0);
+    let probes = [resting.clone(), at(2.0, 30.0), at(9.0, 30.0), at(2.0, 30.0)];
     let blended = render("terrain-5-smooth", &probes);
     assert!(blended[0].frame == render("terrain-4-blur", &[resting])[0].frame);
     assert!(blended[1].frame == blended[3].frame && blended[1].frame != blended[2].frame);
