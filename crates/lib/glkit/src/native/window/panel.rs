@@ -182,10 +182,7 @@ fn number_slider(
 
 /// A slider that leaves alone a value from `--set` that is outside its range.
 fn slider(number: &mut f32, range: std::ops::RangeInclusive<f32>) -> Slider<'_> {
-    // On an even scale, so long a range would squeeze all its small values into the first pixel.
-    let logarithmic = *range.start() >= 0.0 && *range.end() >= 10_000.0;
-    let slider = Slider::new(number, range).clamping(SliderClamping::Edits);
-    slider.logarithmic(logarithmic).smallest_positive(0.01)
+    Slider::new(number, range).clamping(SliderClamping::Edits)
 }
 
 fn show_errors(context: &Context, errors: &[String]) {
