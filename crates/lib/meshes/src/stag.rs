@@ -64,8 +64,8 @@ pub fn stag() -> Mesh {
 
 /// A tube with round ends that curves through the points. Each point's w is the radius there.
 fn tube(spine: &[Vec4]) -> Mesh {
-    const STEPS: usize = 12;
-    const SIDES: u32 = 32;
+    const STEPS: usize = 8;
+    const SIDES: u32 = 20;
 
     // A Catmull–Rom spline: at each point it runs parallel to the line between its neighbours.
     let at = |n: usize| spine[n.clamp(1, spine.len()) - 1];

@@ -157,7 +157,7 @@ fn shapes_are_closed_and_have_the_volumes_of_their_formulas() {
 fn the_stag_is_closed_and_stands_on_the_ground() {
     let stag = meshes::stag();
     assert!(is_closed(&stag) && volume(&stag) > 0.0);
-    assert!(stag.bounds().min.y.abs() < 0.005 && stag.triangles.len() > 50_000);
+    assert!(stag.bounds().min.y.abs() < 0.005 && stag.triangles.len() > 40_000);
 }
 
 #[test]

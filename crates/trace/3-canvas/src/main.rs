@@ -9,7 +9,7 @@ params! {
     /// An OBJ or PLY file, to take the place of the scene's first mesh
     mesh: Option<Source> = None;
     /// How far off the surface a shadow ray starts, in multiples of the hit's rounding error
-    bias: f32 = 1.0, 0.0..=100_000.0;
+    bias: f32 = 1.0, 0.001..=100_000.0;
 }
 
 /// How much of one light a surface sends to the eye.
