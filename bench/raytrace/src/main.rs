@@ -154,11 +154,11 @@ fn rays(world: &World) -> Vec<TileRays> {
     rays.collect()
 }
 
-/// Each tracer's primary and shadow pass. Each batch of 64 tiles is timed on its own, and its quickest
+/// Each tracer's primary and shadow pass. Each batch of 8 tiles is timed on its own, and its quickest
 /// round is kept, so that other programs' turns on the processor drop out. A round is a whole
 /// picture, so no batch finds its triangles left in the cache.
 fn race(tracers: &[Tracer], tiles: &[TileRays]) -> Vec<[Pass; 2]> {
-    let batches = tiles.chunks(64);
+    let batches = tiles.chunks(8);
     let untimed = vec![Pass { time: Duration::MAX, count: 0 }; batches.len()];
     let mut results = vec![[untimed.clone(), untimed]; tracers.len()];
     for _ in 0..ROUNDS {
