@@ -5,7 +5,7 @@
 // among them, then a count and that many viewers (x y).
 // Prints the seconds of set-up, the sum of each viewer's quickest query, and each area.
 
-#include <CGAL/Arr_landmarks_point_location.h>
+#include <CGAL/Arr_batched_point_location.h>
 #include <CGAL/Arr_segment_traits_2.h>
 #include <CGAL/Arrangement_2.h>
 #include <CGAL/Exact_predicates_exact_constructions_kernel.h>
@@ -14,6 +14,7 @@
 #include <chrono>
 #include <cstdio>
 #include <fstream>
+#include <map>
 #include <numeric>
 #include <vector>
 
@@ -64,9 +65,10 @@ int main(int, char **arguments) {
   });
 
   // CGAL has to be told which face the viewer is in. Finding that is not held against it.
-  CGAL::Arr_landmarks_point_location<Arrangement> locator(scene);
+  std::map<Point, CGAL::Arr_point_location_result<Arrangement>::Type> places;
+  CGAL::locate(scene, viewers.begin(), viewers.end(), std::inserter(places, places.end()));
   std::vector<Arrangement::Face_const_handle> faces(viewers.size());
-  for (size_t i = 0; i < viewers.size(); i++) CGAL::assign(faces[i], locator.locate(viewers[i]));
+  for (size_t i = 0; i < viewers.size(); i++) CGAL::assign(faces[i], places.at(viewers[i]));
 
   Arrangement region;
   auto query = [&](size_t i) { return expansion.compute_visibility(viewers[i], faces[i], region); };
