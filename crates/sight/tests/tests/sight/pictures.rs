@@ -117,3 +117,14 @@ fn a_click_leaves_a_lamp_and_the_next_has_another_colour() {
     assert!(left[0][0] < 20 && left[1][0] > 100, "{left:?}");
     assert!(right[0][0] > right[0][2] && right[1][0] < right[1][2], "{right:?}");
 }
+
+#[test]
+fn a_wall_shows_in_the_dark_at_any_size_of_window() {
+    let scene = drawing(&[[50.0, 0.0, 50.0, 100.0], [25.25, 20.0, 25.25, 40.0]]);
+    let small = probe(&scene, [90.0, 50.0], &[]);
+    let tall = Probe { size: Size::new(SIDE, SIDE + 100), ..small.clone() };
+    for (answer, top) in render("sight-6-exact", &[small, tall]).iter().zip([0, 50]) {
+        let is_bright = |y: &u32| answer.frame[(50, top + y)][2] > 100;
+        assert_eq!((10..190).filter(is_bright).collect::<Vec<_>>(), Vec::from_iter(40..80));
+    }
+}
