@@ -127,12 +127,16 @@ impl Browser {
             .collect()
     }
 
-    /// What is on the canvas, two frames from now.
-    pub fn canvas(&self) -> RgbaImage {
-        let url = self.eval(
+    /// An expression of `canvas`, once the demo has had time to answer what was done to it.
+    pub fn after_two_frames(&self, expression: &str) -> Value {
+        self.eval(&format!(
             "new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))\
-             .then(() => document.querySelector('#demo canvas').toDataURL())",
-        );
+             .then(() => document.querySelector('#demo canvas')).then(canvas => {expression})"
+        ))
+    }
+
+    pub fn canvas(&self) -> RgbaImage {
+        let url = self.after_two_frames("canvas.toDataURL()");
         let png = BASE64_STANDARD.decode(url.as_str().unwrap().split_once(',').unwrap().1).unwrap();
         image::load_from_memory(&png).unwrap().into_rgba8()
     }

@@ -109,12 +109,8 @@ fn a_control_changes_the_picture() {
     let browser = Browser::start(&[]);
     // A paused picture may go on being refined for a while.
     let at_rest = || {
-        let mut before = browser.canvas();
-        eventually("the picture to come to rest", || {
-            let now = browser.canvas();
-            let moved = differ(Judge::FRAMES, &now, &std::mem::replace(&mut before, now.clone()));
-            moved.is_none().then_some(now)
-        })
+        let is_busy = || browser.after_two_frames("canvas.ariaBusy") == "true";
+        eventually("the picture to come to rest", || (!is_busy()).then(|| browser.canvas()))
     };
     for step in steps_to_open() {
         browser.open(&page(step));

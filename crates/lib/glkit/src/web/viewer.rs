@@ -76,6 +76,7 @@ impl Viewer {
             self.session.player.gl.fresh_problems().iter().for_each(|it| page::complain(it));
         }
         self.panel.show(&mut self.session);
+        page::set(&self.page.canvas, "aria-busy", &self.session.wants_frame().to_string());
         Ok(())
     }
 }
