@@ -13,5 +13,6 @@ pub fn typeset(tex: &str, display_mode: DisplayMode) -> Result<String> {
     let mut mathml = String::new();
     let config = RenderConfig { display_mode, ..RenderConfig::default() };
     push_mathml(&mut mathml, Parser::new(tex, &storage), config)?;
-    Ok(mathml)
+    // pulldown-latex 0.8 escapes the space of `\ ` twice, and runs two attributes of `\big` together.
+    Ok(mathml.replace("&amp;nbsp;", "&nbsp;").replace("\"minsize", "\" minsize"))
 }

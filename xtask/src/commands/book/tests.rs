@@ -80,6 +80,12 @@ fn links_follow_their_files_and_only_mathematics_is_typeset() {
 }
 
 #[test]
+fn spaces_and_large_brackets_are_well_formed() {
+    let (page, _) = pages(r"$\big(a,\ b\big)$", "").unwrap();
+    assert!(page.contains("\" minsize=") && page.contains(">&nbsp;<"), "{page}");
+}
+
+#[test]
 fn a_slip_is_refused_with_its_page_and_cause() {
     for (text, cause) in [
         ("[a](nowhere.md)", "nowhere.md"),
