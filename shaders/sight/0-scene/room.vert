@@ -9,5 +9,7 @@ out vec2 place; // in the world
 
 void main() {
     place = position.xy;
-    gl_Position = projection * position;
+    // Scaling x, y, z and w alike moves nothing. It is for step 5: Chrome's software renderer
+    // loses triangles with a corner at w = 0, unless that corner's x and y are large.
+    gl_Position = 1024.0 * (projection * position);
 }
