@@ -7,17 +7,26 @@ use crate::Gl;
 
 // Ask what is bound where nothing is, and WebGL answers null. glow takes that for an object that
 // it has never seen, and panics; but it takes an exception for `None`, which is what we want.
+//
+// A browser's `finish` does not wait for the GPU, which would make any timing of it meaningless.
+// Reading a pixel back has to.
 #[wasm_bindgen(inline_js = "
-export function throw_for_null(gl) {
+export function act_as_desktop(gl) {
     const ask = gl.getParameter.bind(gl);
     gl.getParameter = (name) => {
         const answer = ask(name);
         if (answer === null) throw 'nothing is bound';
         return answer;
     };
+    gl.finish = () => {
+        const bound = ask(gl.READ_FRAMEBUFFER_BINDING);
+        gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
+        gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+        gl.bindFramebuffer(gl.READ_FRAMEBUFFER, bound);
+    };
 }")]
 extern "C" {
-    fn throw_for_null(gl: &WebGl2RenderingContext);
+    fn act_as_desktop(gl: &WebGl2RenderingContext);
 }
 
 /// The canvas's context, unless the browser has no WebGL2.
@@ -30,6 +39,6 @@ pub fn create(canvas: &HtmlCanvasElement) -> Option<Gl> {
     attributes.set_preserve_drawing_buffer(true);
     let context = canvas.get_context_with_context_options("webgl2", &attributes).ok()??;
     let context = context.unchecked_into();
-    throw_for_null(&context);
+    act_as_desktop(&context);
     Some(Gl::new(glow::Context::from_webgl2_context(context)))
 }
