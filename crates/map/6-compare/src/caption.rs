@@ -1,6 +1,5 @@
 //! A line of text in a bottom corner, so that a screenshot says what it shows.
 
-use ab_glyph::{Font, FontRef, ScaleFont, point};
 use glkit::prelude::*;
 use glow::{ONE, ONE_MINUS_SRC_ALPHA, SRC_ALPHA, ZERO};
 
@@ -11,7 +10,6 @@ pub enum Side {
 }
 
 pub struct Caption {
-    font: FontRef<'static>,
     program: Program,
     square: Mesh,
     ink: Texture,
@@ -21,7 +19,6 @@ impl Caption {
     pub fn new(gl: &Gl) -> Result<Self> {
         let vertex_shader = shader!("map/6-compare", "rectangle.vert");
         Ok(Self {
-            font: FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)?,
             program: Program::new(gl, vertex_shader, shader!("map/6-compare", "caption.frag"))?,
             square: crate::split::square(gl),
             ink: Texture::new(gl, Format::R8, (1, 1))?,
@@ -52,26 +49,11 @@ impl Caption {
 
     /// Fills the texture with `text`, `line` pixels high, and some room round it. Returns its size.
     fn write(&mut self, text: &str, line: f32) -> Vec2 {
-        let font = self.font.as_scaled(line);
-        let mut pen = point(0.8 * line, (0.35 * line + font.ascent()).round());
-        let mut outlines = Vec::new();
-        for id in text.chars().map(|letter| font.glyph_id(letter)) {
-            outlines.extend(font.outline_glyph(id.with_scale_and_position(line, pen)));
-            pen.x += font.h_advance(id);
-        }
-        let size = vec2(pen.x + 0.8 * line, 1.7 * line).map(f32::ceil);
-        let mut ink = image::GrayImage::new(size.x as u32, size.y as u32);
-        for outline in outlines {
-            let corner = outline.px_bounds().min;
-            outline.draw(|x, y, coverage| {
-                if let Some(pixel) =
-                    ink.get_pixel_mut_checked(corner.x as u32 + x, corner.y as u32 + y)
-                {
-                    pixel[0] = pixel[0].saturating_add((255.0 * coverage) as u8);
-                }
-            });
-        }
+        let letters = lettering::line(text, line as u32);
+        let room = (vec2(0.75, 0.3) * line).map(|pixels| pixels as u32);
+        let mut ink = image::GrayImage::new(letters.width() + 2 * room.x, letters.height() + 2 * room.y);
+        image::imageops::replace(&mut ink, &letters, room.x.into(), room.y.into());
         self.ink.upload(ink.dimensions(), &ink);
-        size
+        vec2(ink.width() as f32, ink.height() as f32)
     }
 }

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use ab_glyph::{Font, FontRef, ScaleFont, point};
 use glkit::prelude::*;
 
 use crate::pen::Overlay;
@@ -27,7 +26,6 @@ impl Anchor {
 
 pub struct Lettering {
     gl: Gl,
-    font: FontRef<'static>,
     overlay: Overlay,
     /// By text and height.
     labels: RefCell<HashMap<(String, u32), Texture>>,
@@ -37,7 +35,6 @@ impl Lettering {
     pub fn new(gl: &Gl) -> Result<Self> {
         Ok(Self {
             gl: gl.clone(),
-            font: FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)?,
             overlay: Overlay::new(gl, shader!("text.frag"))?,
             labels: RefCell::default(),
         })
@@ -78,31 +75,8 @@ impl Lettering {
         });
     }
 
-    /// How much of each pixel the letters cover, with a margin of one pixel.
     fn rasterise(&self, text: &str, height: u32) -> Result<Texture> {
-        let font = self.font.as_scaled(height as f32);
-        // The font is a light one. Each letter is struck twice, this far apart, to give it body.
-        let weight = height as f32 / 32.0;
-        let mut caret = point(1.0, 1.0 + font.ascent().round());
-        let mut outlines = Vec::new();
-        for letter in text.chars().map(|letter| font.glyph_id(letter)) {
-            let strikes = [caret, caret + point(weight, -weight / 2.0)];
-            let glyphs = strikes.map(|at| letter.with_scale_and_position(font.scale, at));
-            outlines.extend(glyphs.into_iter().filter_map(|glyph| font.outline_glyph(glyph)));
-            caret.x += font.h_advance(letter) + weight / 2.0;
-        }
-
-        let mut cover = image::GrayImage::new(caret.x.ceil() as u32 + 1, height + 2);
-        for outline in outlines {
-            let corner = outline.px_bounds().min;
-            outline.draw(|x, y, share| {
-                if let Some(pixel) =
-                    cover.get_pixel_mut_checked(corner.x as u32 + x, corner.y as u32 + y)
-                {
-                    pixel[0] += (f32::from(255 - pixel[0]) * share.min(1.0)) as u8;
-                }
-            });
-        }
+        let mut cover = lettering::line(text, height);
         image::imageops::flip_vertical_in_place(&mut cover);
         let mut texture = Texture::new(&self.gl, Format::R8, cover.dimensions())?;
         texture.upload(cover.dimensions(), cover.as_raw());
