@@ -29,7 +29,7 @@ pub fn metadata(course: &Course) -> Result<Metadata> {
 pub struct Build {
     /// The compiler's errors, as it would print them. Nothing else is complete if there are any.
     pub errors: String,
-    pub programs: BTreeMap<String, PathBuf>,
+    programs: BTreeMap<String, Artifact>,
     pub libraries: Vec<Artifact>,
     /// Folders in which build scripts have left native libraries, as `-L` takes them.
     pub native_folders: BTreeSet<String>,
@@ -73,7 +73,7 @@ impl Build {
     fn note(&mut self, message: Message, spinner: &ProgressBar) {
         match message {
             Message::CompilerArtifact(artifact) => match &artifact.executable {
-                Some(program) => drop(self.programs.insert(artifact.target.name, program.into())),
+                Some(_) => _ = self.programs.insert(artifact.target.name.clone(), artifact),
                 None => {
                     if !artifact.fresh {
                         spinner.set_message(format!(
@@ -94,11 +94,14 @@ impl Build {
         }
     }
 
-    pub fn program(&self, package: &str) -> Result<PathBuf> {
+    pub fn artifact(&self, package: &str) -> Result<&Artifact> {
         self.programs
             .get(package)
-            .cloned()
             .with_context(|| format!("cargo built no program named {package}"))
+    }
+
+    pub fn program(&self, package: &str) -> Result<PathBuf> {
+        Ok(self.artifact(package)?.executable.clone().context("it has no file")?.into())
     }
 }
 

@@ -29,7 +29,8 @@ pub struct Compiler {
     native_folders: BTreeSet<String>,
     /// The libraries that the step's manifest names, under those names.
     externs: Vec<(String, PathBuf)>,
-    edition: String,
+    /// The step's edition and profile, so that other sources behave as the step's own do.
+    options: [String; 4],
 }
 
 impl Compiler {
@@ -63,8 +64,14 @@ impl Compiler {
             String::from_utf8_lossy(&answer.stderr)
         );
         let sysroot = String::from_utf8(answer.stdout)?.trim().into();
-        let edition = package.edition.to_string();
-        Ok(Self { sysroot, libraries, native_folders: build.native_folders, externs, edition })
+        let profile = &build.artifact(&step.name)?.profile;
+        let options = [
+            format!("--edition={}", package.edition),
+            format!("-Copt-level={}", profile.opt_level),
+            format!("-Cdebug-assertions={}", profile.debug_assertions),
+            format!("-Coverflow-checks={}", profile.overflow_checks),
+        ];
+        Ok(Self { sysroot, libraries, native_folders: build.native_folders, externs, options })
     }
 
     /// The folder in which Cargo keeps the libraries.
@@ -76,19 +83,9 @@ impl Compiler {
     /// folder, with `CARGO_MANIFEST_DIR` naming that folder.
     pub fn arguments(&self, program: &Path) -> Result<Vec<OsString>> {
         let mut arguments: Vec<OsString> = vec![self.sysroot.join("bin/rustc").into()];
-        let fixed = [
-            "src/main.rs",
-            "--crate-name=work",
-            "--cap-lints=allow",
-            "-Copt-level=1",
-            "-Cdebug-assertions=on",
-        ];
-        arguments.extend(fixed.map(Into::into));
-        arguments.extend([
-            format!("--edition={}", self.edition).into(),
-            "-o".into(),
-            program.into(),
-        ]);
+        arguments.extend(["src/main.rs", "--crate-name=work", "--cap-lints=allow"].map(Into::into));
+        arguments.extend(self.options.iter().map(Into::into));
+        arguments.extend(["-o".into(), program.into()]);
         arguments.push(format!("-Ldependency={}", self.library_folder()?.display()).into());
         arguments.extend(self.native_folders.iter().map(|it| format!("-L{it}").into()));
         arguments.extend(

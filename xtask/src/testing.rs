@@ -36,9 +36,8 @@ pub fn program(step: &str) -> PathBuf {
         let course = course();
         let steps = course.siblings(course.step(step).unwrap());
         let names: Vec<_> = steps.map(|step| step.name.as_str()).collect();
-        built.extend(
-            Build::of(&course, &names).unwrap_or_else(|error| panic!("{error:#}")).programs,
-        );
+        let build = Build::of(&course, &names).unwrap_or_else(|error| panic!("{error:#}"));
+        built.extend(names.iter().map(|&name| (name.into(), build.program(name).unwrap())));
     }
     built[step].clone()
 }

@@ -71,8 +71,15 @@ pub fn run(course: &Course, Arguments { folder, through }: Arguments) -> Result<
     for worksheet in &course.worksheets {
         // The student's crate has its manifest and no placeholder, so that a handout can be
         // unpacked over their work.
-        for part in ["{}/worksheet.toml", "{}/scene", "mine/{}/Cargo.toml"] {
+        for part in ["{}/scene", "mine/{}/Cargo.toml"] {
             handout.add(&course.root.join("crates").join(part.replace("{}", &worksheet.name)))?;
+        }
+        // `worksheet.toml`, and any file that the steps' probes share.
+        for entry in course.root.join("crates").join(&worksheet.name).read_dir()? {
+            let path = entry?.path();
+            if path.is_file() && !sources::is_litter(&handout.name(&path)) {
+                handout.add(&path)?;
+            }
         }
         for step in &worksheet.steps {
             handout.add_step(step, is_released(step))?;

@@ -69,8 +69,11 @@ pub fn finished(ending: Ending, patience: Duration) -> Result<Vec<u8>, Verdict> 
 
 pub fn read_answers(folder: &Path, probes: &[Probe]) -> Run {
     let answers: Result<_> = probes.iter().map(|probe| Answer::load(folder, &probe.name)).collect();
-    answers.map_err(|_| {
-        Verdict::Stopped("It ended without drawing. Does `main` still call `glkit::run`?".into())
+    answers.map_err(|error| match folder.read_dir().is_ok_and(|mut files| files.next().is_some()) {
+        true => Verdict::Stopped(format!("Its answers are not whole: {error:#}")),
+        false => Verdict::Stopped(
+            "It ended without drawing. Does `main` still call `glkit::run`?".into(),
+        ),
     })
 }
 

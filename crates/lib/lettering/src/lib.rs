@@ -29,7 +29,9 @@ pub fn line(text: &str, height: u32) -> GrayImage {
     for outline in outlines {
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, share| {
-            if let Some(pixel) = cover.get_pixel_mut_checked(corner.x as u32 + x, corner.y as u32 + y) {
+            if let Some(pixel) =
+                cover.get_pixel_mut_checked(corner.x as u32 + x, corner.y as u32 + y)
+            {
                 pixel[0] += (f32::from(255 - pixel[0]) * share.min(1.0)) as u8;
             }
         });

@@ -17,7 +17,7 @@ mod shapes;
 mod stag;
 
 pub use bounds::Bounds;
-pub use load::{Error, MAX_COORDINATE, load};
+pub use load::{Error, MAX_COORDINATE, MAX_FILE_BYTES, load};
 pub use mesh::Mesh;
 pub use shapes::{cuboid, knot, quad, ring, sphere};
 pub use stag::stag;

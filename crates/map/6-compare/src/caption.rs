@@ -51,7 +51,8 @@ impl Caption {
     fn write(&mut self, text: &str, line: f32) -> Vec2 {
         let letters = lettering::line(text, line as u32);
         let room = (vec2(0.75, 0.3) * line).map(|pixels| pixels as u32);
-        let mut ink = image::GrayImage::new(letters.width() + 2 * room.x, letters.height() + 2 * room.y);
+        let mut ink =
+            image::GrayImage::new(letters.width() + 2 * room.x, letters.height() + 2 * room.y);
         image::imageops::replace(&mut ink, &letters, room.x.into(), room.y.into());
         self.ink.upload(ink.dimensions(), &ink);
         vec2(ink.width() as f32, ink.height() as f32)

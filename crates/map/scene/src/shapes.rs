@@ -5,8 +5,6 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glkit::prelude::*;
 use meshes::{Bounds, Mesh};
 
-const LARGEST_FILE: u64 = 1024 * glkit::MEGABYTE;
-
 /// The box that the bouncing mesh is fitted into.
 const PLACE: Bounds = Bounds { min: Vec3::new(-1.2, 0.0, -1.2), max: Vec3::new(1.2, 2.4, 1.2) };
 
@@ -44,7 +42,7 @@ pub struct Shapes {
 impl Shapes {
     pub fn new(jumper: Option<&Source>) -> Result<Self> {
         let jumper = match jumper {
-            Some(file) => file.parse(LARGEST_FILE, |bytes| Ok(meshes::load(bytes)?))?,
+            Some(file) => file.parse(meshes::MAX_FILE_BYTES, |bytes| Ok(meshes::load(bytes)?))?,
             None => meshes::knot(144, 16),
         };
         Ok(Self {

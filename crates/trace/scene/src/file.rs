@@ -15,7 +15,6 @@ use crate::{Beam, Light, Material, Scene};
 
 const MOST_LIGHTS: usize = 1000;
 const MOST_TRIANGLES: usize = 30_000_000;
-const LARGEST_MESH_FILE: u64 = 1024 * glkit::MEGABYTE;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -110,7 +109,7 @@ impl Scene {
 }
 
 fn read_mesh(source: &Source) -> Result<Mesh> {
-    source.parse(LARGEST_MESH_FILE, |bytes| Ok(meshes::load(bytes)?))
+    source.parse(meshes::MAX_FILE_BYTES, |bytes| Ok(meshes::load(bytes)?))
 }
 
 impl SceneFile {

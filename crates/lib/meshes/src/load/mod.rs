@@ -10,6 +10,9 @@ use nalgebra_glm::Vec3;
 
 use crate::Mesh;
 
+/// The largest file that a caller should read for [`load`].
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
 /// The largest coordinate allowed. The product of two of them must still fit in an `f32`.
 pub const MAX_COORDINATE: f32 = 1e15;
 

@@ -6,12 +6,11 @@ use glkit::prelude::*;
 use meshes::{Bounds, Mesh};
 
 const PLACE: Bounds = Bounds { min: Vec3::new(-1.3, 0.0, -1.0), max: Vec3::new(1.3, 2.7, 1.0) };
-const LARGEST_FILE: u64 = 1024 * glkit::MEGABYTE;
 
 /// The mesh in a file, or else a stag, standing in its place.
 pub fn figure(file: &Option<Source>) -> Result<Mesh> {
     let mesh = match file {
-        Some(file) => file.parse(LARGEST_FILE, |bytes| Ok(meshes::load(bytes)?))?,
+        Some(file) => file.parse(meshes::MAX_FILE_BYTES, |bytes| Ok(meshes::load(bytes)?))?,
         // The stag is modelled for close-ups, and here each triangle is cast anew in every frame.
         None => coarsened(&meshes::stag(), 0.02),
     };
