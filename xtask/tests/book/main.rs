@@ -67,15 +67,24 @@ fn on_the_desktop(step: &Step, probe: &Probe) -> (Probe, RgbaImage) {
     (built_in, answer.frame)
 }
 
-/// A canvas has no export, and is opaque whatever the lesson leaves in alpha.
+/// A canvas is opaque, whatever the lesson leaves in alpha.
 fn differ(judge: Judge, ours: &RgbaImage, expected: &RgbaImage) -> Option<Fault> {
     let [ours, expected] = [ours, expected].map(|frame| {
         let mut frame = frame.clone();
         frame.pixels_mut().for_each(|pixel| pixel[3] = 255);
         Answer { frame, export: None, report: Report::default() }
     });
-    let by_export = matches!(judge, Judge::Mask { .. } | Judge::Points { .. });
-    compare(if by_export { Judge::FRAMES } else { judge }, &ours, &expected)
+    compare(judge, &ours, &expected)
+}
+
+/// A step's own judge, where that applies. A canvas has no export, and tolerances for frames are
+/// fitted to the files that a probe names.
+fn judge_of_canvas(judge: Judge, probe: &Probe) -> Judge {
+    match judge {
+        Judge::Means { .. } => judge,
+        Judge::Frames { .. } if probe.files.is_empty() => judge,
+        _ => Judge::FRAMES,
+    }
 }
 
 #[test]
@@ -86,12 +95,13 @@ fn a_demo_draws_what_the_desktop_draws() {
     for step in steps_to_open() {
         let spec = step.spec().unwrap();
         for probe in &spec.probes {
+            let judge = judge_of_canvas(spec.judge, probe);
             let (probe, expected) = on_the_desktop(step, probe);
             browser.open(&page(step));
             let attribute = json!(serde_json::to_string(&probe).unwrap());
             browser.eval(&format!("document.getElementById('demo').dataset.probe = {attribute}"));
             assert_eq!(run_demo(&browser), "running", "{step}: {:?}", browser.errors());
-            if let Some(fault) = differ(spec.judge, &browser.canvas(), &expected) {
+            if let Some(fault) = differ(judge, &browser.canvas(), &expected) {
                 let path = Path::new(env!("CARGO_TARGET_TMPDIR"));
                 let path = path.join(format!("web-{step}-{}.png", probe.name));
                 files::write_png(&path, &fault.picture()).unwrap();
