@@ -35,8 +35,7 @@ impl Fault {
 /// Two named frames, and a pale copy of the second on which the pixels `differing` are marked: blue
 /// where the first is darker, and orange where it is brighter.
 pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> RgbImage {
-    let [first, second] =
-        frames.map(|(_, frame)| image::buffer::ConvertBuffer::<RgbImage>::convert(frame));
+    let [first, second] = frames.map(|(_, frame)| probe::pixels::without_alpha(frame));
     let brightness = |colour: Rgb<u8>| colour.0.into_iter().map(u32::from).sum::<u32>();
     let (width, height) = second.dimensions();
     let mut difference = RgbImage::from_fn(width, height, |x, y| {

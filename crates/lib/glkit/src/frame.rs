@@ -23,6 +23,9 @@ pub struct Frame {
     pub continues: bool,
     /// Whether the user has changed a parameter since the last frame.
     pub adjusted: bool,
+    /// Whether this frame only leads up to a still picture, so that nobody will see it. See
+    /// [`Lesson::replay`](crate::Lesson::replay).
+    pub replayed: bool,
     /// Whether someone is watching, so that a rough picture now beats a finished one later.
     pub interactive: bool,
     pub(crate) wants_export: bool,

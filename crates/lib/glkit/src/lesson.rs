@@ -13,7 +13,8 @@ pub trait Lesson: Sized + 'static {
     type Params: Parameters + Default;
 
     /// Whether edges are smoothed by multisampling. A step that only shows a texture has no use
-    /// for it. Probes are never smoothed, as drivers place their samples differently.
+    /// for it. A window that cannot keep up does without until it is paused.
+    /// Probes are never smoothed, as drivers place their samples differently.
     const ANTIALIAS: bool = true;
 
     /// What `--export FILE` writes, for `--help`, if the step has that option.

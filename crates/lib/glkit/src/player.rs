@@ -22,6 +22,7 @@ pub struct Player {
     pub pointer: Option<Vec2>,
     pub orbit: Orbit,
     pub adjusted: bool,
+    pub replayed: bool,
     pub interactive: bool,
     pub wants_export: bool,
     /// Whether the next frame follows on from the last.
@@ -38,6 +39,7 @@ impl Player {
             pointer: None,
             orbit: Orbit::default(),
             adjusted: false,
+            replayed: false,
             interactive: false,
             wants_export: false,
             continues: false,
@@ -74,11 +76,13 @@ impl Player {
     pub fn still(&mut self, frames_before: u32) -> Replies {
         let (time, wants_export) = (self.time, std::mem::take(&mut self.wants_export));
         self.continues = false;
-        for ticks in (1..=frames_before + self.lesson.replay()).rev() {
+        let replay = self.lesson.replay();
+        for ticks in (1..=frames_before + replay).rev() {
+            self.replayed = ticks <= replay;
             self.time = time - ticks as f32 * TICK;
             self.draw();
         }
-        (self.time, self.wants_export) = (time, wants_export);
+        (self.time, self.wants_export, self.replayed) = (time, wants_export, false);
         self.draw()
     }
 
@@ -98,6 +102,7 @@ impl Player {
             camera: self.lesson.camera().map_or(Camera::DEFAULT, |it| self.orbit.apply(it)),
             continues: self.continues,
             adjusted: self.adjusted,
+            replayed: self.replayed,
             interactive: self.interactive,
             wants_export: self.wants_export,
             replies: Default::default(),

@@ -8,6 +8,7 @@ use web_time::Instant;
 
 use crate::camera::Orbit;
 use crate::frame::Replies;
+use crate::gl::Screen;
 use crate::player::Player;
 use crate::{Event, Key, Size};
 
@@ -17,6 +18,10 @@ pub const SCRUBBER_SPAN: f32 = 20.0;
 const CLICK_SLACK: f32 = 4.0;
 /// How far a drag from the top of the picture to the bottom turns the camera.
 const DEGREES_PER_HEIGHT: f32 = 180.0;
+/// Multisampling costs a software renderer dearly. After this many frames in a row that are this
+/// slow, it is left off until the next pause.
+const SLOW_FRAMES: u32 = 8;
+const SLOW: Duration = Duration::from_millis(25);
 
 pub struct Session {
     pub player: Player,
@@ -32,6 +37,10 @@ pub struct Session {
     /// The parameters that the latest frame was drawn with.
     drawn_with: Vec<String>,
     press: Option<Press>,
+    /// Whether the lesson wants smooth edges, and whether the screen has them.
+    wants_antialias: bool,
+    has_antialias: bool,
+    slow_frames: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +50,7 @@ struct Press {
 }
 
 impl Session {
-    pub fn new(player: Player) -> Self {
+    pub fn new(player: Player, antialias: bool) -> Self {
         Self {
             player: Player { interactive: true, ..player },
             paused: false,
@@ -51,12 +60,19 @@ impl Session {
             last_tick: None,
             drawn_with: Vec::new(),
             press: None,
+            wants_antialias: antialias,
+            has_antialias: antialias,
+            slow_frames: 0,
         }
     }
 
     /// Whether the picture is out of date. While it is not, nothing need run.
     pub fn wants_frame(&self) -> bool {
-        !self.paused || self.stale || self.replies.redraw
+        !self.paused || self.stale || self.replies.redraw || self.antialias() != self.has_antialias
+    }
+
+    fn antialias(&self) -> bool {
+        self.wants_antialias && (self.paused || self.slow_frames < SLOW_FRAMES)
     }
 
     /// Says that something has changed, such as a parameter.
@@ -79,6 +95,11 @@ impl Session {
             self.drawn_with = settings;
             self.replies = self.player.draw();
             self.player.gl.finish_drawing();
+            let drawing =
+                now.elapsed().saturating_sub(self.replies.shadow_time.unwrap_or_default());
+            if self.has_antialias {
+                self.slow_frames = if drawing > SLOW { self.slow_frames + 1 } else { 0 };
+            }
             // A running mean keeps the number in the panel still enough to read.
             let share = if self.frame_time.is_zero() || self.paused { 1.0 } else { 0.1 };
             self.frame_time = self.frame_time.mul_f32(1.0 - share) + now.elapsed().mul_f32(share);
@@ -86,9 +107,15 @@ impl Session {
         self.player.screen.present();
     }
 
+    /// Makes the screen ready for the next frame, which is to be of this size.
     pub fn resize(&mut self, size: Size) -> Result<()> {
-        if size != self.player.screen.size() {
-            self.player.screen = self.player.screen.resized(size)?;
+        if self.paused {
+            self.slow_frames = 0;
+        }
+        let antialias = self.antialias();
+        if size != self.player.screen.size() || antialias != self.has_antialias {
+            self.player.screen = Screen::new(&self.player.gl, size, antialias)?;
+            self.has_antialias = antialias;
             self.touch();
         }
         Ok(())

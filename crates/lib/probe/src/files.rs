@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use image::codecs::png::PngEncoder;
-use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageReader, Limits, PixelWithColorType};
+use image::{
+    DynamicImage, ExtendedColorType, ImageBuffer, ImageDecoder, ImageEncoder, ImageReader, Limits,
+    PixelWithColorType,
+};
 use serde::de::DeserializeOwned;
 
 pub const MEGABYTE: u64 = 1 << 20;
@@ -117,5 +120,15 @@ pub fn write_png<P>(path: &Path, image: &ImageBuffer<P, Vec<u8>>) -> Result<()>
 where
     P: PixelWithColorType<Subpixel = u8>,
 {
-    write_with(path, |file| Ok(image.write_with_encoder(PngEncoder::new(file))?))
+    write_pixels(path, image, image.dimensions(), P::COLOR_TYPE)
+}
+
+/// Not generic, so that the encoder is compiled here, with optimisation.
+fn write_pixels(
+    path: &Path,
+    bytes: &[u8],
+    size: (u32, u32),
+    colour: ExtendedColorType,
+) -> Result<()> {
+    write_with(path, |file| Ok(PngEncoder::new(file).write_image(bytes, size.0, size.1, colour)?))
 }

@@ -6,6 +6,7 @@
 
 mod answer;
 pub mod files;
+pub mod pixels;
 mod question;
 mod size;
 pub mod spelling;

@@ -54,6 +54,9 @@ impl Scenery {
 
     /// `light` holds the share of the sun's light that each cell gets, from 0 to 1.
     pub fn draw(&mut self, frame: &Frame, ground: &Ground, sun: &Sun, light: &[f32]) {
+        if frame.replayed {
+            return;
+        }
         self.upload(ground, light);
         let gl = &self.gl;
         unsafe {

@@ -14,7 +14,6 @@ const MOST_SMOOTHED_PIXELS: usize = 4096 * 4096;
 
 pub struct Screen {
     size: Size,
-    antialias: bool,
     drawn: Target,
     /// Where the samples of `drawn` are averaged, if it has several a pixel.
     resolved: Option<Target>,
@@ -36,12 +35,8 @@ impl Screen {
         gl.aside(|| {
             let resolved = smooth.then(|| Target::new(gl, size, 0, &[colour])).transpose()?;
             let drawn = Target::new(gl, size, if smooth { SAMPLES } else { 0 }, &[colour, depth])?;
-            Ok(Self { size, antialias, drawn, resolved })
+            Ok(Self { size, drawn, resolved })
         })
-    }
-
-    pub fn resized(&self, size: Size) -> Result<Self> {
-        Self::new(&self.drawn.gl, size, self.antialias)
     }
 
     pub fn size(&self) -> Size {

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::ops::Deref;
 
 use anyhow::{Error, Result, ensure};
@@ -71,11 +72,20 @@ impl Texture {
     /// them, and has mipmaps, so that it does not shimmer in the distance.
     #[track_caller]
     pub fn from_image(gl: &Gl, image: &RgbaImage) -> Result<Self> {
-        let mut texture = Self::new(gl, Format::Rgba8, image.dimensions())?;
-        // An image's first row is its top one, and a texture's first row is its bottom one.
-        let rows: Vec<_> = image.as_raw().rchunks(image.width().max(1) as usize * 4).collect();
-        texture.upload(image.dimensions(), &rows.concat());
-        texture.while_bound(|gl| unsafe { gl.generate_mipmap(glow::TEXTURE_2D) });
+        let texture = Self::new(gl, Format::Rgba8, image.dimensions())?;
+        // `generate_mipmap` would do, but Mesa's software renderer spends longer compiling its way
+        // of doing it than a whole check takes otherwise.
+        let mut mipmap = Cow::Borrowed(image);
+        for level in 0.. {
+            let (width, height) = mipmap.dimensions();
+            // An image's first row is its top one, and a texture's first row is its bottom one.
+            let rows: Vec<_> = mipmap.as_raw().rchunks(width.max(1) as usize * 4).collect();
+            texture.store_level(level, Size::new(width, height), Some(&rows.concat()));
+            if width.max(height) <= 1 {
+                break;
+            }
+            mipmap = Cow::Owned(probe::pixels::halved(&mipmap));
+        }
         texture.sample_with(glow::LINEAR_MIPMAP_LINEAR, glow::REPEAT);
         Ok(texture)
     }
@@ -114,16 +124,21 @@ impl Texture {
 
     #[track_caller]
     fn store(&mut self, size: Size, bytes: Option<&[u8]>) {
+        self.size = size;
+        self.store_level(0, size, bytes);
+    }
+
+    #[track_caller]
+    fn store_level(&self, level: i32, size: Size, bytes: Option<&[u8]>) {
         let Layout { stored, channels, number, .. } = self.format.layout();
         let (width, height) = size.signed();
         let texels = glow::PixelUnpackData::Slice(bytes);
-        self.size = size;
         self.while_bound(|gl| unsafe {
             // Our rows follow one another with no padding, whatever their width.
             gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
             gl.tex_image_2d(
                 glow::TEXTURE_2D,
-                0,
+                level,
                 stored as i32,
                 width,
                 height,

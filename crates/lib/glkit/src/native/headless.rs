@@ -4,10 +4,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use image::RgbImage;
-use image::buffer::ConvertBuffer;
 use nalgebra_glm::Vec2;
-use probe::{Probes, files};
+use probe::{Probes, files, pixels};
 
 use super::options::{Options, Task};
 use super::{context, record};
@@ -83,8 +81,7 @@ fn still(player: &mut Player, screenshot: Option<&Path>, export: Option<&Path>) 
         data.save(&files::named(path, data.extension()).context("--export")?)?;
     }
     if let Some(path) = screenshot {
-        let picture: RgbImage = player.screen.read().convert();
-        files::write_png(path, &picture)?;
+        files::write_png(path, &pixels::without_alpha(&player.screen.read()))?;
     }
     Ok(())
 }

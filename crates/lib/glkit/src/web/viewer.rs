@@ -46,7 +46,7 @@ impl Viewer {
             player.pointer = picture.pointer.map(|pointer| Vec2::from(pointer) * scale);
         }
         player.load()?;
-        let mut session = Session::new(player);
+        let mut session = Session::new(player, step.antialias);
         let panel = Panel::new(&page.controls, &mut session);
         Ok(Self { session, page, panel, fingers: Fingers::default(), widest })
     }

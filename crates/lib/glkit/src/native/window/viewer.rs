@@ -73,7 +73,7 @@ impl Viewer {
         let millihertz =
             window.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
         let mut viewer = Self {
-            session: Session::new(player),
+            session: Session::new(player, step.antialias),
             panel: Panel::new(&window, step)?,
             expected: options
                 .expect
