@@ -22,7 +22,8 @@ pub fn quickest<T>(runs: usize, mut work: impl FnMut() -> T) -> Duration {
 /// Runs a peer's driver, or its compiler, and returns what it printed.
 pub fn output(command: &mut Command) -> Result<String> {
     let name = command.get_program().display().to_string();
-    let output = command.stdin(Stdio::null()).output().with_context(|| format!("cannot run {name}"))?;
+    let output =
+        command.stdin(Stdio::null()).output().with_context(|| format!("cannot run {name}"))?;
     ensure!(output.status.success(), "{name} failed:\n{}", String::from_utf8_lossy(&output.stderr));
     Ok(String::from_utf8(output.stdout)?)
 }
