@@ -62,6 +62,11 @@ fn from_a_new_step_to_a_graded_class() {
         r#"mkdir "$2"; cd "$1"; git ls-files -zco --exclude-standard | tar -cT - --null | tar -xmC "$2""#,
         &[&checkout, &instructor.root],
     );
+    // Whoever runs this may have begun a worksheet, and the copy must not have.
+    shell(
+        r#"find "$1/crates/mine" -mindepth 2 -maxdepth 2 ! -name Cargo.toml -exec rm -r {} +"#,
+        &[&instructor.root],
+    );
     // The dependencies that are built already save minutes. Our own crates are built afresh.
     let built = Path::new(env!("CARGO_BIN_EXE_xtask")).parent().unwrap();
     shell(

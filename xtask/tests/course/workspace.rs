@@ -1,8 +1,10 @@
 //! What keeps builds quick, and the layers apart.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::process::Command;
 
+use probe::files;
 use xtask::testing::{course, succeeds};
 
 /// Each library that `cargo tree` lists for these arguments, with its features.
@@ -51,5 +53,25 @@ fn no_exercise_links_a_library_that_would_do_it() {
         exercises.flat_map(|step| ["--package", &step.name]).chain(["--edges=normal"]).collect();
     for (name, _) in libraries(&packages) {
         assert!(!name.starts_with("visibility ") && !name.starts_with("sunsweep "), "{name}");
+    }
+}
+
+#[test]
+fn a_students_crate_has_every_library_that_its_exercises_need() {
+    let course = course();
+    let manifest =
+        |folder: &Path| files::read_toml::<toml::Table>(&folder.join("Cargo.toml")).unwrap();
+    for worksheet in &course.worksheets {
+        let own = manifest(&course.root.join("crates/mine").join(&worksheet.name));
+        assert!(
+            own["bin"][0].get("path").is_some(),
+            "a handout of {} would not load",
+            worksheet.name
+        );
+        for step in worksheet.exercises().unwrap() {
+            for library in manifest(&step.folder)["dependencies"].as_table().unwrap().keys() {
+                assert!(own["dependencies"].get(library).is_some(), "{step} needs {library}");
+            }
+        }
     }
 }
