@@ -30,7 +30,8 @@ pub fn run(course: &Course) -> Result<()> {
         std::env::consts::ARCH
     );
     let folder = cargo::scratch("dist")?;
-    let mut zip = ZipWriter::new(tempfile::NamedTempFile::new_in(&folder)?);
+    let draft = tempfile::Builder::new().make_in(&folder, |draft| File::create_new(draft))?;
+    let mut zip = ZipWriter::new(draft);
     for (path, mode) in contents.iter().progress() {
         let file_name = path.file_name().context("a nameless file")?.display();
         zip.start_file(
