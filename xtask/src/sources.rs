@@ -36,7 +36,7 @@ impl Sources {
     pub fn of_step(course: &Course, step: &Step) -> Result<Self> {
         course.require_released(step)?;
         let mut sources = Self::default();
-        for (name, origin) in origins(course, step)? {
+        for (name, origin) in origins(course, &step.folder)? {
             let text = files::read_text(&origin)?.replace("\r\n", "\n");
             let text = SHADER.replace_all(&text, r#"shader!("$2")"#);
             sources.0.insert(name, MODULE.replace_all(&text, "$2").into_owned().into());
@@ -62,7 +62,7 @@ impl Sources {
     pub fn text(&self, name: &str) -> String {
         self.0
             .get(name)
-            .map_or(String::new(), |bytes| files::decode_text(bytes).replace("\r\n", "\n"))
+            .map_or(String::new(), |bytes| probe::text::decode(bytes).replace("\r\n", "\n"))
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
@@ -70,9 +70,9 @@ impl Sources {
     }
 }
 
-/// Where each of a step's files really is, by its name.
-pub fn origins(course: &Course, step: &Step) -> Result<BTreeMap<String, PathBuf>> {
-    let mut origins = own_files(&step.folder)?;
+/// Where each of a crate's files really is, by its name.
+pub fn origins(course: &Course, folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    let mut origins = own_files(folder)?;
     let mut unread: Vec<_> = origins.values().cloned().collect();
     while let Some(file) = unread.pop() {
         let text = files::read_text(&file)?;
@@ -87,7 +87,8 @@ pub fn origins(course: &Course, step: &Step) -> Result<BTreeMap<String, PathBuf>
             let earlier = origins.insert(format!("shaders/{}", &shader[2]), origin.clone());
             ensure!(
                 earlier.is_none_or(|it| it == origin),
-                "{step} uses two shaders named {}",
+                "{} uses two shaders named {}",
+                course.show(folder),
                 &shader[2]
             );
         }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::course::{Course, FORMAT, Step, check_format};
 use crate::mistakes::Mistakes;
+use crate::student::Workbench;
 use crate::{cargo, process, sources};
 
 /// What every handout has. Anything that is not named here, or by a worksheet, stays behind.
@@ -69,11 +70,10 @@ pub fn run(course: &Course, Arguments { folder, through }: Arguments) -> Result<
         handout.add(&course.root.join(name))?;
     }
     for worksheet in &course.worksheets {
+        handout.add_crate(&course.root.join("crates").join(&worksheet.name).join("scene"))?;
         // The student's crate has its manifest and no placeholder, so that a handout can be
         // unpacked over their work.
-        for part in ["{}/scene", "mine/{}/Cargo.toml"] {
-            handout.add(&course.root.join("crates").join(part.replace("{}", &worksheet.name)))?;
-        }
+        handout.add(&Workbench::new(course, &worksheet.name).folder.join("Cargo.toml"))?;
         // `worksheet.toml`, and any file that the steps' probes share.
         for entry in course.root.join("crates").join(&worksheet.name).read_dir()? {
             let path = entry?.path();
@@ -144,17 +144,21 @@ impl Handout<'_> {
         Ok(())
     }
 
+    /// Adds a crate, and the shaders that it points at. The modules that it points at come with the
+    /// folders of earlier steps, which are released too.
+    fn add_crate(&mut self, folder: &Path) -> Result<()> {
+        self.add(folder)?;
+        let origins = sources::origins(self.course, folder)?;
+        let mut shaders = origins.iter().filter(|(name, _)| name.starts_with("shaders/"));
+        shaders.try_for_each(|(_, origin)| self.add(origin))
+    }
+
     fn add_step(&mut self, step: &Step, released: bool) -> Result<()> {
-        self.add(&step.folder)?;
         if released {
             self.course.require_released(step)?;
-            let origins = sources::origins(self.course, step)?;
-            // Modules come with the folders of earlier steps, which are released too.
-            return origins
-                .iter()
-                .filter(|(name, _)| name.starts_with("shaders/"))
-                .try_for_each(|(_, origin)| self.add(origin));
+            return self.add_crate(&step.folder);
         }
+        self.add(&step.folder)?;
         let folder = self.name(&step.folder);
         self.files.retain(|name, _| {
             !sources::FOLDERS.iter().any(|part| name.starts_with(&format!("{folder}/{part}/")))

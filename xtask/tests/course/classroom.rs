@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
+use xtask::course::Worksheet;
 use xtask::testing::{course, refuses, succeeds, write_edited};
 
 use crate::desktop::{Desktop, eventually};
@@ -80,6 +81,7 @@ fn from_a_new_step_to_a_graded_class() {
     hand_out(&[]);
     gives_no_answer_away(&student);
     begin(&student);
+    every_worksheet_starts(&student);
     watch(&student);
 
     student.edit("assets/ground.svg", "<svg", "<svg id=\"mine\"");
@@ -173,6 +175,14 @@ fn begin(student: &Copy) {
     student.says("xtask check", "Next is planar-2-light");
 }
 
+/// The starting code needs nothing that the handout has left behind.
+fn every_worksheet_starts(student: &Copy) {
+    for Worksheet { name, .. } in &course().worksheets[1..] {
+        student.says(&format!("xtask start {name}"), "ready for");
+        refuses(&mut student.cargo("xtask check"), &["still the frames of the step before"]);
+    }
+}
+
 /// A terminal, in a tmux server of its own.
 struct Terminal(PathBuf);
 
@@ -201,8 +211,16 @@ fn watch(student: &Copy) {
     let desktop = Desktop::start();
     let open = |name: &str| {
         let terminal = Terminal(student.target.join(name));
-        let mut tmux =
-            terminal.tmux(&["new-session", "-d", "-x160", "-y80", env!("CARGO"), "xtask", "watch"]);
+        let mut tmux = terminal.tmux(&[
+            "new-session",
+            "-d",
+            "-x160",
+            "-y80",
+            env!("CARGO"),
+            "xtask",
+            "watch",
+            "planar",
+        ]);
         succeeds(
             tmux.current_dir(&student.root)
                 .env("CARGO_TARGET_DIR", &student.target)

@@ -84,7 +84,7 @@ impl Desktop {
             .args(["-silent", "-window", window, "-quality", "10", "png24:-"])
             .output()
             .expect("ImageMagick");
-        probe::files::decode_image(&png.stdout).unwrap().into_rgb8()
+        probe::pixels::without_alpha(&probe::images::decode(&png.stdout).unwrap())
     }
 
     /// Waits until a window shows a picture.

@@ -23,6 +23,7 @@ mod room;
 mod snap;
 #[cfg(feature = "svg")]
 pub mod svg;
+mod sweep;
 
 pub use plan::Plan;
 pub use point::{Point, Wall, wall};
@@ -51,4 +52,9 @@ pub enum Error {
     /// There are more than [`MAX_WALLS`].
     #[error("there are more than {MAX_WALLS} walls, counting each piece between two crossings")]
     TooManyWalls,
+    /// Tens of thousands of long walls meet in one place, or each cross most of the others.
+    #[error(
+        "too many long walls cross or crowd each other: the limit is about 20,000 in one place"
+    )]
+    TooCrowded,
 }

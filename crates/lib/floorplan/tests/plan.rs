@@ -26,7 +26,14 @@ fn pieces_meet_only_at_their_ends_and_stay_where_the_walls_were() {
     for (seed, unit) in (0..600).zip([step, 10.0, 0.1].into_iter().cycle()) {
         let mut random = Rng::with_seed(seed);
         let mut end = || Point::new(random.u8(..=10).into(), random.u8(..=10).into()) * unit;
-        let walls: Vec<Wall> = (0..seed % 29).map(|_| [end(), end()]).collect();
+        let mut walls: Vec<Wall> = (0..seed % 29).map(|_| [end(), end()]).collect();
+        if seed % 20 == 0 {
+            // Hatching, which is swept across its lines.
+            let (along, apart) = (end() * 0.4, end() * 0.01 + Point::new(step, 0.0));
+            let starts = (0..50).map(|i| apart * f64::from(i));
+            walls.truncate(3);
+            walls.extend(starts.map(|start| [start, start + along].map(|at| room().nearest(at))));
+        }
         let pieces: Vec<Wall> = Plan::new(room(), &walls).unwrap().walls().collect();
         let walls = [&walls[..], &room().sides()].concat();
 
@@ -63,7 +70,8 @@ fn every_crossing_of_a_lattice_is_found() {
 
 #[test]
 fn too_many_crossings_are_refused() {
-    assert_eq!(Plan::new(room(), &lattice(20_000)).unwrap_err(), Error::TooManyWalls);
+    assert_eq!(Plan::new(room(), &lattice(2_000)).unwrap_err(), Error::TooManyWalls);
+    assert_eq!(Plan::new(room(), &lattice(20_000)).unwrap_err(), Error::TooCrowded);
 }
 
 #[test]
@@ -71,4 +79,23 @@ fn a_room_needs_an_inside_of_a_sensible_size() {
     for (min, max) in [(0.0, 0.0), (1.0, 0.0), (0.0, f64::NAN), (0.0, 1e300), (1e9, 1e9 + 1.0)] {
         assert!(Room::new(Point::new(min, min), Point::new(max, max)).is_err(), "{min} to {max}");
     }
+}
+
+#[test]
+fn slanted_hatching_is_cut_where_a_wall_crosses_it() {
+    let lines = 30_000;
+    let at = |i| 1.0 + 40.0 * f64::from(i) / f64::from(lines);
+    let mut walls: Vec<_> = (0..lines).map(at).map(|x| wall(x, 10.0, x + 50.0, 90.0)).collect();
+    walls.push(wall(5.0, 50.0, 95.0, 50.0));
+    assert_eq!(Plan::new(room(), &walls).unwrap().corners().len(), 3 * lines as usize + 2 + 4);
+}
+
+#[test]
+fn a_sunburst_loads_up_to_a_limit() {
+    let sunburst = |rays: u32| {
+        let ends = (0..rays).map(|i| 1.0 + 98.0 * f64::from(i) / f64::from(rays));
+        Plan::new(room(), &ends.map(|x| wall(50.0, 50.0, x, 1.0)).collect::<Vec<_>>())
+    };
+    assert_eq!(sunburst(3600).unwrap().corners().len(), 3600 + 1 + 4);
+    assert_eq!(sunburst(100_000).unwrap_err(), Error::TooCrowded);
 }

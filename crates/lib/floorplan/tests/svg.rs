@@ -145,6 +145,10 @@ fn small_files_that_would_take_all_the_stack_or_memory_are_refused() {
         |i| format!(r##"<g id="g{}"><use href="#g{i}"/><use href="#g{i}"/></g>"##, i + 1);
     let body = format!(r#"<g id="g0">{LINE}</g>{}"#, (0..40).map(doubling).collect::<String>());
     assert_refused(file(ROOM, &body), "every copy");
+    let entity = |length| format!("<!DOCTYPE svg [<!ENTITY a '{}'>]>", "a".repeat(length));
+    let body = file(ROOM, &(r#"<g class="x&a;"/>"#.repeat(5000) + LINE));
+    assert_eq!(Drawing::read((entity(100) + &body).as_bytes()).unwrap().walls(), [WALL]);
+    assert_refused(entity(100_000) + &body, "every copy");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use image::RgbaImage;
-use probe::files;
+use probe::{files, images, text};
 
 /// A shader, built in and reloaded when it is saved.
 ///
@@ -119,12 +119,12 @@ impl Source {
 
     /// The file as text, of at most 16 MB: UTF-8, or what its byte-order mark announces.
     pub fn text(&self) -> Result<String> {
-        Ok(files::decode_text(&self.bytes(files::TEXT_LIMIT)?))
+        Ok(text::decode(&self.bytes(files::TEXT_LIMIT)?))
     }
 
     /// The file as a PNG or JPEG image.
     pub fn image(&self) -> Result<RgbaImage> {
-        Ok(self.parse(files::IMAGE_LIMIT, files::decode_image)?.into_rgba8())
+        self.parse(files::IMAGE_LIMIT, images::decode)
     }
 }
 

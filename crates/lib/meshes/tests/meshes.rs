@@ -45,6 +45,8 @@ fn spellings_of_a_square() -> Vec<Vec<u8>> {
         obj("f -4 -3 -2 -1 # counted from the end\n"),
         obj("mtllib missing.mtl\nusemtl gone\ng\u{a0}é\nvt 0\nvn 0 0 1\nf 1/1/1 2//1 3/1 4\n"),
         obj("v 9 9 9 1 0 0\nf 1 1 2\nl 1 5\no a\nf 1 2 3\no b\n\tf  1\t3 4\n"),
+        obj("f 1 2 \\\n  3 \\\n4\n"),
+        obj("f 1 2 3 4\n").replace('\n', "\r"),
         text_ply,
     ] {
         files.push(text.trim_end().into());

@@ -2,23 +2,21 @@
 //! is too large is refused before it is read, and a failed write leaves the old file whole.
 
 use std::fs::File;
-use std::io::{BufWriter, Cursor, Read, Write};
+use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use image::codecs::png::PngEncoder;
-use image::{
-    DynamicImage, ExtendedColorType, ImageBuffer, ImageDecoder, ImageEncoder, ImageReader, Limits,
-    PixelWithColorType,
-};
+use image::{DynamicImage, ExtendedColorType, ImageBuffer, ImageEncoder, PixelWithColorType};
 use serde::de::DeserializeOwned;
+
+use crate::{images, text};
 
 pub const MEGABYTE: u64 = 1 << 20;
 /// The most bytes in a shader, script, source file or TOML file.
 pub const TEXT_LIMIT: u64 = 16 * MEGABYTE;
 /// The most bytes in an image file.
 pub const IMAGE_LIMIT: u64 = 256 * MEGABYTE;
-const LONGEST_IMAGE_SIDE: u32 = 16_384;
 
 /// Whether a name is safe as a file's name on every system.
 pub fn is_plain_name(name: &str) -> bool {
@@ -53,42 +51,17 @@ fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
-/// UTF-8, or whatever a byte-order mark announces.
-pub fn decode_text(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
-
-/// A PNG or JPEG of any colour type, turned upright as a camera's tag asks.
-pub fn decode_image(bytes: &[u8]) -> Result<DynamicImage> {
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    ensure!(
-        reader.format().is_some_and(|it| it.reading_enabled()),
-        "it is not a PNG or JPEG image"
-    );
-    reader.limits(Limits::default());
-    let damaged = "the image is damaged or cut short";
-    let mut decoder = reader.into_decoder().context(damaged)?;
-    let (width, height) = decoder.dimensions();
-    ensure!(
-        width.max(height) <= LONGEST_IMAGE_SIDE,
-        "it is {width}x{height} pixels, and the limit is {LONGEST_IMAGE_SIDE} a side"
-    );
-    let orientation = decoder.orientation().context(damaged)?;
-    let mut image = DynamicImage::from_decoder(decoder).context(damaged)?;
-    image.apply_orientation(orientation);
-    Ok(image)
-}
-
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(decode_text(&read(path, TEXT_LIMIT)?))
+    Ok(text::decode(&read(path, TEXT_LIMIT)?))
 }
 
+/// A PNG, as it is stored.
 pub fn read_image(path: &Path) -> Result<DynamicImage> {
-    decode_image(&read(path, IMAGE_LIMIT)?).with_context(|| cannot_read(path))
+    Ok(images::png(&read(path, IMAGE_LIMIT)?).with_context(|| cannot_read(path))?.0)
 }
 
 pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    toml::from_str(&read_text(path)?).with_context(|| cannot_read(path))
+    text::toml(&read_text(path)?).with_context(|| cannot_read(path))
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {

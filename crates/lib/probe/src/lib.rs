@@ -6,10 +6,12 @@
 
 mod answer;
 pub mod files;
+pub mod images;
 pub mod pixels;
 mod question;
 mod size;
 pub mod spelling;
+pub mod text;
 
 pub use answer::{Answer, Export, Report};
 pub use question::{Probe, Probes};

@@ -1,6 +1,7 @@
 //! The room filled with triangles, laid out for walking through.
 
 use floorplan::{Plan, Point, Room, Wall};
+use prefetch_index::prefetch_index;
 
 use crate::triangulate::{Face, triangulate};
 
@@ -102,14 +103,8 @@ impl Mesh {
     /// The triangles on either side in memory are near in the room too, and often wanted next.
     #[inline(always)]
     pub fn prefetch(&self, edge: Edge) {
-        let beyond = self.triangles.as_ptr().wrapping_add(edge.triangle());
-        for _address in [0, -1, 1, -2, 2].map(|offset| beyond.wrapping_offset(offset)) {
-            // SAFETY: a prefetch is only a hint, whatever the address, and every x86-64 has SSE.
-            #[cfg(target_arch = "x86_64")]
-            unsafe {
-                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-                _mm_prefetch::<_MM_HINT_T0>(_address.cast());
-            }
+        for offset in [0, -1, 1, -2, 2] {
+            prefetch_index(&self.triangles, edge.triangle().wrapping_add_signed(offset));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Scene files. `docs/formats/scenes.md` describes them.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use glkit::anyhow::{Context, bail, ensure};
@@ -103,7 +105,7 @@ impl Scene {
         let text = source.text()?;
         let folder = source.path().and_then(Path::parent).unwrap_or(Path::new(""));
         let stand_in = mesh.map(read_mesh).transpose()?;
-        let build = || toml::from_str::<SceneFile>(&text)?.build(&text, folder, stand_in);
+        let build = || probe::text::toml::<SceneFile>(&text)?.build(&text, folder, stand_in);
         build().with_context(|| format!("cannot read {source}"))
     }
 }
@@ -112,9 +114,26 @@ fn read_mesh(source: &Source) -> Result<Mesh> {
     source.parse(meshes::MAX_FILE_BYTES, |bytes| Ok(meshes::load(bytes)?))
 }
 
+/// The mesh files beside a scene. Each is read once, however many copies stand in the scene.
+struct Shelf<'a> {
+    folder: &'a Path,
+    read: HashMap<PathBuf, Mesh>,
+}
+
+impl Shelf<'_> {
+    fn take(&mut self, file: &Path) -> Result<Mesh> {
+        Ok(match self.read.entry(file.into()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                new.insert(read_mesh(&Source::file(self.folder.join(file)))?).clone()
+            }
+        })
+    }
+}
+
 impl SceneFile {
     fn build(self, text: &str, folder: &Path, mut stand_in: Option<Mesh>) -> Result<Scene> {
-        let line = |start: usize| text[..start].matches('\n').count() + 1;
+        let line = |start: usize| probe::text::line_number(text, start);
         let origin = self.camera.origin();
         ensure!(
             (1..=MOST_LIGHTS).contains(&self.light.len()),
@@ -128,9 +147,10 @@ impl SceneFile {
         let lights = lights.collect::<Result<_>>()?;
 
         let (mut shapes, mut materials, mut triangles) = (Vec::new(), Vec::new(), 0);
+        let mut shelf = Shelf { folder, read: HashMap::new() };
         for entry in &self.mesh {
             let place = || format!("the [[mesh]] at line {}", line(entry.span().start));
-            let mut mesh = entry.get_ref().build(folder, origin).with_context(place)?;
+            let mut mesh = entry.get_ref().build(&mut shelf, origin).with_context(place)?;
             if let Some(stand_in) = stand_in.take() {
                 mesh = stand_in.fitted(room_of(&mesh));
             }
@@ -139,6 +159,7 @@ impl SceneFile {
             shapes.push(Shape::Mesh(mesh));
             materials.push(entry.get_ref().material.build());
         }
+        drop(shelf);
         ensure!(stand_in.is_none(), "it has no [[mesh]] whose place --mesh could take");
         for SphereEntry { center, radius, material } in &self.sphere {
             shapes.push(Shape::Sphere { center: place(*center, origin), radius: radius.0 as f32 });
@@ -212,9 +233,9 @@ impl LightEntry {
 }
 
 impl MeshEntry {
-    fn build(&self, folder: &Path, origin: DVec3) -> Result<Mesh> {
+    fn build(&self, shelf: &mut Shelf, origin: DVec3) -> Result<Mesh> {
         let mesh = match (&self.file, self.shape) {
-            (Some(file), None) => read_mesh(&Source::file(folder.join(file)))?,
+            (Some(file), None) => shelf.take(file)?,
             (None, Some(shape)) => shape.mesh(),
             _ => bail!("it needs a `file` or a `shape`, and not both"),
         };

@@ -17,7 +17,7 @@ pub fn code(
     folder: &str,
     change: &[String],
 ) -> Result<Files> {
-    let mut origins = sources::origins(course, before)?;
+    let mut origins = sources::origins(course, &before.folder)?;
     origins.remove("src/main.rs");
     let known: Vec<_> = origins.keys().map(|name| file_name(name)).collect();
     if let Some(unknown) = change.iter().find(|file| !known.contains(&file_name(file))) {

@@ -40,7 +40,7 @@ pub struct Shape {
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// It is not XML, or is some other kind of XML.
-    #[error("this is not an SVG file: {0}")]
+    #[error("this is not an SVG file, or it is damaged or cut short: {0}")]
     NotSvg(String),
     /// It is compressed with gzip.
     #[error("this file is compressed: save it as plain SVG")]
@@ -63,7 +63,7 @@ pub enum Error {
     #[error("elements nest, or <use> one another, more than {MAX_DEPTH} deep")]
     TooDeep,
     /// It is too large.
-    #[error("the drawing is over {} MB, counting every copy that <use> makes", MAX_BYTES >> 20)]
+    #[error("the drawing is over {} MB, counting every copy that <use> or an entity makes", MAX_BYTES >> 20)]
     TooLarge,
     /// It gives no clue to the room's size.
     #[error("the drawing has no viewBox, no size and no shapes, so there is no room")]

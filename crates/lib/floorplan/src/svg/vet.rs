@@ -18,16 +18,20 @@ pub const MAX_NUMBER: f64 = 1e15;
 /// What an element counts for beyond its text, since usvg keeps a good deal about each.
 const ELEMENT_BYTES: usize = 200;
 
+/// The XML parser's own limit on the entities that one entity may stand for.
+const MOST_NESTED_ENTITIES: usize = 256;
+
 /// The elements whose attributes decide where walls are.
 const PLACED: [&str; 10] =
     ["svg", "g", "use", "path", "line", "polyline", "polygon", "rect", "circle", "ellipse"];
 
-/// Checks the depth with a tokeniser that does not recurse, before any parser that does.
+/// Checks the depth, and what the entities come to, with a tokeniser that neither recurses nor
+/// expands them, before any parser that does.
 pub fn nesting(text: &str) -> Result<(), Error> {
     if text.len() > MAX_BYTES {
         return Err(Error::TooLarge);
     }
-    let mut depth = 0;
+    let (mut depth, mut longest_entity, mut nested) = (0, 0, 1);
     for token in xmlparser::Tokenizer::from(text) {
         match token.map_err(|error| Error::NotSvg(error.to_string()))? {
             Token::ElementEnd { end: ElementEnd::Open, .. } => depth += 1,
@@ -36,6 +40,10 @@ pub fn nesting(text: &str) -> Result<(), Error> {
                 definition: EntityDefinition::EntityValue(value), ..
             } => {
                 depth += value.matches('<').count();
+                longest_entity = longest_entity.max(value.len());
+                if value.contains('&') {
+                    nested = MOST_NESTED_ENTITIES;
+                }
             }
             _ => {}
         }
@@ -43,7 +51,8 @@ pub fn nesting(text: &str) -> Result<(), Error> {
             return Err(Error::TooDeep);
         }
     }
-    Ok(())
+    let expanded = longest_entity.saturating_mul(nested).saturating_mul(text.matches('&').count());
+    if expanded > MAX_BYTES { Err(Error::TooLarge) } else { Ok(()) }
 }
 
 /// Checks that the document is SVG, that its coordinates can be read, and that it is not too large.
