@@ -54,8 +54,17 @@ pub fn section(markdown: &str, heading: &str) -> String {
             Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::Heading(_)) if !is_line_start => {
                 text += "\n"
             }
-            // Tables and code are laid out by hand already.
-            Event::Start(tag @ (Tag::Table(_) | Tag::CodeBlock(_))) => {
+            // A wide table would be wrapped in mid-row, so each row becomes an item of a list.
+            Event::Start(Tag::TableHead | Tag::TableRow) => {
+                text += if is_line_start { "" } else { "\n" };
+                text += &format!("{indent} • ");
+            }
+            Event::End(TagEnd::TableCell) => text += " | ",
+            Event::End(TagEnd::TableHead | TagEnd::TableRow) => {
+                text.replace_range(text.len() - " | ".len().., "\n");
+            }
+            // Code is laid out already.
+            Event::Start(tag @ Tag::CodeBlock(_)) => {
                 events.find(|(event, _)| *event == Event::End(tag.to_end()));
                 let start = source[..span.start].rfind('\n').map_or(0, |at| at + 1);
                 let rows =
@@ -73,6 +82,13 @@ pub fn section(markdown: &str, heading: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_table_becomes_a_list() {
+        let task =
+            super::section("## Task\n\n| A | B |\n| --- | --- |\n| `x` | y |\n\nEnd.", "## Task");
+        assert_eq!(console::strip_ansi_codes(&task), " • A | B\n • x | y\nEnd.");
+    }
+
     #[test]
     fn a_task_keeps_its_numbers_and_its_code() {
         let readme = "# A\n\nNo.\n\n## Task\n\n1. Call\n   `f`:\n\n   ```rust\n   f(2 * x);\n   ```\n\n2. **Stop.**\n\nDone.\n\n## Try next\n\nNo.";

@@ -96,7 +96,7 @@ fn references(
 
 /// The README's picture is a screenshot, with smooth edges.
 fn picture(program: &Path, probe: &Probe, path: &Path) -> Result<()> {
-    let plain = probe.clicks.is_empty() && probe.orbit == [0.0; 2] && probe.frames_before == 0;
+    let plain = probe.has_no_input() && probe.orbit == [0.0; 2] && probe.frames_before == 0;
     ensure!(
         plain,
         "`picture` takes only what the command line does: size, time, pointer, set and files"

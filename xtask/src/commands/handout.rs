@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use probe::files;
 use serde::{Deserialize, Serialize};
 
-use crate::course::{Course, FORMAT, Step, check_format};
+use crate::course::{Course, FORMAT, Judge, Step, check_format};
 use crate::mistakes::Mistakes;
 use crate::student::Workbench;
 use crate::{cargo, process, sources};
@@ -163,10 +163,15 @@ impl Handout<'_> {
         self.files.retain(|name, _| {
             !sources::FOLDERS.iter().any(|part| name.starts_with(&format!("{folder}/{part}/")))
         });
-        let advice = format!(
-            "The solution of {step} is not released yet. To write it yourself: cargo xtask start {}",
-            step.worksheet
-        );
+        let advice = match step.spec()?.judge {
+            Judge::None => {
+                format!("{step} is not released yet, as it holds the exercises' answers.")
+            }
+            _ => format!(
+                "The solution of {step} is not released yet. To write it yourself: cargo xtask start {}",
+                step.worksheet
+            ),
+        };
         let main = format!("{}\n\nfn main() {{\n    println!(\"{advice}\");\n}}\n", Step::WITHHELD);
         self.files.insert(format!("{folder}/src/main.rs"), main.into());
         self.files.insert(

@@ -57,8 +57,9 @@ pub enum Judge {
     },
     /// The mean colour of each square of `cell` pixels, for right answers that sample differently.
     Means { cell: u32, levels: u8 },
-    /// The exported mask, of which this share of cells may differ.
-    Mask { share: f32 },
+    /// The exported mask, of which this share of cells may differ. With `levels`, the frames too,
+    /// by the means of their squares, to see that the mask is put to use.
+    Mask { share: f32, levels: Option<u8> },
     /// The exported points, each of which may be this many pixels off.
     Points { distance: f32 },
 }

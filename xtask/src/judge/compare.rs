@@ -11,6 +11,9 @@ use crate::course::Judge;
 /// Grey levels of a mask that are further apart than this are different answers.
 const MASK_LEVELS: u8 = 63;
 
+/// The side of the squares by which the frames of a step that is judged by its mask are compared.
+const MASK_SQUARE: u32 = 16;
+
 /// How an answer is wrong.
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -62,9 +65,10 @@ pub fn compare(judge: Judge, yours: &Answer, expected: &Answer) -> Option<Fault>
             frames(&yours.frame, &expected.frame, levels, slack, region)
         }
         (Judge::Means { cell, levels }, ..) => means(&yours.frame, &expected.frame, cell, levels),
-        (Judge::Mask { share }, Some(Export::Mask(a)), Some(Export::Mask(b))) => {
+        (Judge::Mask { share, levels }, Some(Export::Mask(a)), Some(Export::Mask(b))) => {
             match (a.dimensions(), b.dimensions()) {
-                (size, right) if size == right => masks(a, b, share),
+                (size, right) if size == right => masks(a, b, share)
+                    .or_else(|| means(&yours.frame, &expected.frame, MASK_SQUARE, levels?)),
                 (size, right) => whole(format!(
                     "The mask is {}x{}, and should be {}x{}.",
                     size.0, size.1, right.0, right.1
@@ -74,8 +78,12 @@ pub fn compare(judge: Judge, yours: &Answer, expected: &Answer) -> Option<Fault>
         (Judge::Points { distance }, Some(Export::Points(a)), Some(Export::Points(b))) => {
             points(a, b, distance, &expected.frame)
         }
-        (Judge::Mask { .. }, ..) => whole("No shadow mask was exported.".into()),
-        (Judge::Points { .. }, ..) => whole("No points were exported.".into()),
+        (Judge::Mask { .. }, ..) => {
+            whole("No shadow mask was exported. Does `draw` make the task's `export` call?".into())
+        }
+        (Judge::Points { .. }, ..) => {
+            whole("No points were exported. Does `draw` make the task's `export` call?".into())
+        }
     }
 }
 

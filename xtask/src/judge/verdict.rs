@@ -114,11 +114,14 @@ impl Findings {
             paragraphs
                 .push(format!("In the frame `{}` ({probe}):\n{}", probe.name, fault.description));
         }
-        if self.unchanged {
+        // A GL error is a known cause, and beside it a likeness is worth nothing.
+        let guessing = self.problems.is_empty();
+        if self.unchanged && guessing {
             paragraphs.push("These are still the frames of the step before.".into());
         }
         let lead = match self.causes.as_slice() {
             [] => None,
+            [first, ..] if !guessing && (self.unchanged || !first.same_picture) => None,
             [first, ..] if self.unchanged => {
                 first.same_picture.then_some("If you have begun, this would explain it:")
             }

@@ -34,6 +34,15 @@ pub fn region(
             (None, Some(wanted), _) => format!("should be {wanted}"),
             (.., ..-24) => "are too dark".into(),
             (.., 25..) => "are too bright".into(),
+            // Errors either way have cancelled out, and the means would say nothing.
+            _ if pixels.iter().any(|&it| brightness(yours[it].0) < brightness(expected[it].0))
+                && pixels
+                    .iter()
+                    .any(|&it| brightness(yours[it].0) > brightness(expected[it].0))
+                && (0..3).all(|it| found[it].abs_diff(wanted[it]) <= 8) =>
+            {
+                return format!("{extent} are too dark in some places, and too bright in others.");
+            }
             _ => "show something else".into(),
         };
     let rgb = |[red, green, blue, _]: [u8; 4]| format!("({red}, {green}, {blue})");

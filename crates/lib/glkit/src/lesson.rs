@@ -3,7 +3,7 @@
 use anyhow::Result;
 use nalgebra_glm::Vec2;
 
-use crate::{Camera, Frame, Gl, Param, Parameters};
+use crate::{Camera, Frame, Gl, Key, Param, Parameters};
 
 /// One step of a worksheet. The same code draws the window, screenshots, tests and the web page.
 ///
@@ -54,14 +54,6 @@ pub enum Event {
     Drag {
         from: Vec2,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
-    /// What the key types, with letters in lower case.
-    Char(char),
-    PageUp,
-    PageDown,
 }
 
 /// What is known of a step before it has a GL context.

@@ -31,11 +31,11 @@ use crate::Source;
 /// ```
 #[macro_export]
 macro_rules! params {
-    ($($(#[doc = $help:literal])+ $name:ident: $type:ty = $default:expr $(, $range:expr)?;)*) => {
+    ($($(#[doc = $help:literal])* $name:ident: $type:ty = $default:expr $(, $range:expr)?;)*) => {
         // A student declares a parameter first, and uses it later.
         #[allow(dead_code)]
         struct Params {
-            $($(#[doc = $help])+ $name: $type,)*
+            $($(#[doc = $help])* $name: $type,)*
         }
 
         impl Default for Params {
@@ -48,7 +48,7 @@ macro_rules! params {
             fn list(&mut self) -> Vec<$crate::Param<'_>> {
                 vec![$($crate::Param {
                     name: stringify!($name),
-                    help: concat!($($help),+).trim(),
+                    help: concat!($($help),*).trim(),
                     control: (&mut self.$name, $($range)?).into(),
                 }),*]
             }

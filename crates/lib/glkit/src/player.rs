@@ -2,13 +2,12 @@
 
 use anyhow::Result;
 use nalgebra_glm::Vec2;
-use probe::{Answer, Probe, Report};
 
 use crate::camera::Orbit;
 use crate::frame::Replies;
 use crate::gl::{Screen, State};
-use crate::lesson::{Instance, Step};
-use crate::{Camera, Event, Frame, Gl, Size, Source, params};
+use crate::lesson::Instance;
+use crate::{Camera, Event, Frame, Gl, Size};
 
 /// The time between two frames where there is no clock.
 pub const TICK: f32 = 1.0 / 60.0;
@@ -107,65 +106,5 @@ impl Player {
             wants_export: self.wants_export,
             replies: Default::default(),
         }
-    }
-}
-
-/// Answers probes. Loading is the slow part, so probes that would load alike share one lesson.
-pub struct Prober {
-    gl: Gl,
-    step: Step,
-    last: Option<(Probe, Player, Vec<String>)>,
-}
-
-impl Prober {
-    pub fn new(gl: &Gl, step: Step) -> Self {
-        Self { gl: gl.clone(), step, last: None }
-    }
-
-    pub fn answer(&mut self, probe: &Probe) -> Result<Answer> {
-        let screen = Screen::new(&self.gl, probe.size, false)?;
-        let alike = |last: &Probe| {
-            last.set == probe.set && last.files == probe.files && last.clicks.is_empty()
-        };
-        let (mut player, refused) = match self.last.take().filter(|(last, ..)| alike(last)) {
-            Some((_, player, refused)) => (Player { screen, ..player }, refused),
-            None => self.load(probe, screen)?,
-        };
-
-        player.time = probe.time;
-        player.orbit = Orbit { swing: probe.orbit[0], rise: probe.orbit[1], zoom: 0.0 };
-        for &click in &probe.clicks {
-            player.pointer = Some(click.into());
-            player.input(Event::Click);
-        }
-        player.pointer = probe.pointer.map(Vec2::from);
-        player.wants_export = true;
-        let export = player.still(probe.frames_before).export;
-        let frame = player.screen.read();
-
-        self.last = Some((probe.clone(), player, refused.clone()));
-        Ok(Answer { frame, export, report: Report { problems: self.gl.fresh_problems(), refused } })
-    }
-
-    /// Shows the latest answer in the default framebuffer.
-    #[cfg(target_arch = "wasm32")]
-    pub fn present(&self) {
-        self.last.iter().for_each(|(_, player, _)| player.screen.present());
-    }
-
-    /// A parameter that the lesson lacks is reported, and the probe is drawn all the same: an
-    /// unfinished exercise should hear about its picture.
-    fn load(&self, probe: &Probe, screen: Screen) -> Result<(Player, Vec<String>)> {
-        let mut lesson = (self.step.instance)();
-        let mut errors = Vec::new();
-        for (name, value) in probe.settings() {
-            errors.extend(params::set(lesson.params(), name, &value).err());
-        }
-        for (name, path) in &probe.files {
-            errors.extend(params::set_file(lesson.params(), name, Source::file(path)).err());
-        }
-        let mut player = Player::new(&self.gl, lesson, screen);
-        player.load()?;
-        Ok((player, errors.iter().map(|error| format!("{error:#}")).collect()))
     }
 }

@@ -7,6 +7,7 @@
 mod answer;
 pub mod files;
 pub mod images;
+mod key;
 pub mod pixels;
 mod question;
 mod size;
@@ -14,5 +15,6 @@ pub mod spelling;
 pub mod text;
 
 pub use answer::{Answer, Export, Report};
+pub use key::Key;
 pub use question::{Probe, Probes};
 pub use size::Size;

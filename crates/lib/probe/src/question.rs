@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::{Size, files};
+use crate::{Key, Size, files};
+
+/// Parameters by name.
+type Settings = BTreeMap<String, toml::Value>;
 
 /// Everything that one frame depends on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,12 +23,16 @@ pub struct Probe {
     pub pointer: Option<[f32; 2]>,
     /// Where the mouse was clicked before the frame, in pixels.
     pub clicks: Vec<[f32; 2]>,
+    /// The keys that were pressed before the frame.
+    pub keys: Vec<Key>,
     /// How far the camera is swung round its target and raised, in degrees.
     pub orbit: [f32; 2],
     /// How many frames are drawn, 1/60 s apart, before the one that counts.
     pub frames_before: u32,
     /// Parameters, as for `--set`.
-    pub set: BTreeMap<String, toml::Value>,
+    pub set: Settings,
+    /// Parameters that change after a first frame, as when a slider is dragged.
+    pub moved: Settings,
     /// Files, by the name of their option; relative to the file that holds the probe.
     pub files: BTreeMap<String, PathBuf>,
 }
@@ -38,9 +45,11 @@ impl Default for Probe {
             time: 0.0,
             pointer: None,
             clicks: Vec::new(),
+            keys: Vec::new(),
             orbit: [0.0; 2],
             frames_before: 0,
             set: BTreeMap::new(),
+            moved: BTreeMap::new(),
             files: BTreeMap::new(),
         }
     }
@@ -51,11 +60,20 @@ impl Probe {
 
     /// The parameters, each as it would be typed after `--set NAME=`.
     pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
-        let typed = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
-        self.set.iter().map(move |(name, value)| (name.as_str(), typed(value)))
+        typed(&self.set)
     }
 
-    /// The options that ask a step for this frame, apart from clicks, orbit and frames before.
+    /// The same, for those that are moved.
+    pub fn moves(&self) -> impl Iterator<Item = (&str, String)> {
+        typed(&self.moved)
+    }
+
+    /// Whether a lesson is left as it was loaded, and so can serve another probe.
+    pub fn has_no_input(&self) -> bool {
+        self.clicks.is_empty() && self.keys.is_empty() && self.moved.is_empty()
+    }
+
+    /// The options that ask a step for this frame, apart from input, orbit and frames before.
     pub fn arguments(&self) -> Vec<String> {
         let mut options = vec![format!("--size={}", self.size), format!("--time={}", self.time)];
         options.extend(self.pointer.map(|[x, y]| format!("--pointer={x},{y}")));
@@ -84,6 +102,11 @@ impl Probe {
     }
 }
 
+fn typed(settings: &Settings) -> impl Iterator<Item = (&str, String)> {
+    let text = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
+    settings.iter().map(move |(name, value)| (name.as_str(), text(value)))
+}
+
 /// The probe in words, for a student who wants to see the same frame.
 impl fmt::Display for Probe {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -93,6 +116,12 @@ impl fmt::Display for Probe {
         }
         for (name, value) in self.settings() {
             write!(f, ", {name}={value}")?;
+        }
+        for (name, value) in self.moves() {
+            write!(f, ", then {name} moved to {value}")?;
+        }
+        for key in &self.keys {
+            write!(f, ", {key} pressed")?;
         }
         for (option, file) in &self.files {
             write!(f, ", {option} {}", file.file_name().unwrap_or_default().display())?;

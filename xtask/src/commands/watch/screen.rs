@@ -49,11 +49,12 @@ impl Screen {
     pub fn finish(&mut self, course: &Course, bench: &Workbench, step: &Step) -> Result<()> {
         let next = course.worksheets.iter().skip_while(|it| it.name != step.worksheet).nth(1);
         let onward = next.map(|next| format!(" For another: cargo xtask start {}", next.name));
-        self.news = format!(
+        let praise = format!(
             "That was the last exercise of {}. Well done.{}",
             step.worksheet,
             onward.unwrap_or_default()
         );
+        self.verdict = format!("{}\n\n{}", self.verdict, style(praise).green().bold());
         self.position = position(course, bench, step)?;
         self.shows_task = false;
         Ok(())

@@ -11,7 +11,8 @@ use super::options::{Options, Task};
 use super::{context, record};
 use crate::gl::Screen;
 use crate::lesson::{Instance, Step};
-use crate::player::{Player, Prober, TICK};
+use crate::player::{Player, TICK};
+use crate::prober::Prober;
 use crate::{Gl, Size};
 
 const DEFAULT_SIZE: Size = Size::new(512, 512);

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::lesson::Step;
-use crate::player::Prober;
+use crate::prober::Prober;
 use page::Page;
 use viewer::Viewer;
 

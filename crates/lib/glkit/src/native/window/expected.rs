@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Gl;
 use crate::lesson::Step;
-use crate::player::Prober;
+use crate::prober::Prober;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Layout {
