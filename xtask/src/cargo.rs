@@ -127,15 +127,25 @@ pub fn scratch(name: &str) -> Result<PathBuf> {
 /// Cargo, for another system or for the web. With rustup, `rustup target add` is all it takes.
 /// Without, `SHADOWLAB_CROSS` names the folder of a second toolchain that has those targets.
 pub fn cross_command(course: &Course) -> Command {
-    let mut cargo = command(course);
-    cargo.env("RUSTC", cross_rustc().get_program());
+    in_cross_folder(command(course))
+}
+
+/// The same for `cargo clippy`, which has to come from the compiler's own toolchain.
+pub fn cross_clippy(course: &Course) -> Command {
+    let mut clippy = in_cross_folder(cross_tool("cargo-clippy"));
+    clippy.current_dir(&course.root).arg("clippy");
+    clippy
+}
+
+fn in_cross_folder(mut cargo: Command) -> Command {
+    cargo.env("RUSTC", cross_tool("rustc").get_program());
     // Its own folder, so that the two compilers do not undo each other's work.
     cargo.envs(scratch("cross").map(|folder| ("CARGO_TARGET_DIR", folder)));
     cargo
 }
 
-/// The compiler that [`cross_command`] uses.
-pub fn cross_rustc() -> Command {
+/// A program of the toolchain that [`cross_command`] uses.
+pub fn cross_tool(name: &str) -> Command {
     let toolchain = std::env::var_os("SHADOWLAB_CROSS").map(PathBuf::from);
-    Command::new(toolchain.map_or("rustc".into(), |toolchain| toolchain.join("bin/rustc")))
+    Command::new(toolchain.map_or(name.into(), |toolchain| toolchain.join("bin").join(name)))
 }

@@ -10,8 +10,13 @@ use super::verify;
 use crate::course::Course;
 use crate::{cargo, process};
 
-/// The systems that CI cannot run, and still compiles for.
-const OTHER_SYSTEMS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
+/// The systems that CI cannot run, and the packages whose code differs there. The vector code
+/// differs on a Mac's processor.
+const OTHER_SYSTEMS: [(&str, &str); 3] = [
+    ("x86_64-pc-windows-msvc", "-p glkit -p xtask"),
+    ("aarch64-apple-darwin", "-p glkit -p xtask -p raytrace -p sunsweep -p visibility"),
+    ("wasm32-unknown-unknown", "-p glkit -p terrain-scene"),
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,7 +34,7 @@ enum Stage {
     Tools,
     /// Every exercise's verdicts, on two rasterisers
     Verify,
-    /// Type-check for Windows and macOS
+    /// Clippy for Windows, macOS and the web
     Cross,
 }
 
@@ -69,16 +74,9 @@ fn perform(course: &Course, stage: Stage) -> Result<()> {
             );
             Ok(())
         }
-        Stage::Cross => OTHER_SYSTEMS.iter().try_for_each(|target| {
-            let mut check = cargo::cross_command(course);
-            process::require(check.args([
-                "check",
-                "--locked",
-                "--package=glkit",
-                "--package=xtask",
-                "--target",
-                target,
-            ]))
+        Stage::Cross => OTHER_SYSTEMS.iter().try_for_each(|(target, packages)| {
+            let line = format!("--locked --target {target} {packages} -- -D warnings");
+            process::require(cargo::cross_clippy(course).args(line.split(' ')))
         }),
     }
 }

@@ -1,12 +1,16 @@
-use std::fs::File;
+use std::io::Write;
 
 use anyhow::{Context, Result};
 use indicatif::ProgressIterator;
+use probe::files::{self, MEGABYTE};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::course::Course;
 use crate::{cargo, process};
+
+/// A step's program is about a hundredth of this.
+const MOST_BYTES: u64 = 1024 * MEGABYTE;
 
 /// Builds every released step with full optimisation, and packs them. Each holds its own shaders
 /// and assets, and so runs from any folder.
@@ -29,22 +33,17 @@ pub fn run(course: &Course) -> Result<()> {
         std::env::consts::OS,
         std::env::consts::ARCH
     );
-    let folder = cargo::scratch("dist")?;
-    let draft = tempfile::Builder::new().make_in(&folder, |draft| File::create_new(draft))?;
-    let mut zip = ZipWriter::new(draft);
-    for (path, mode) in contents.iter().progress() {
-        let file_name = path.file_name().context("a nameless file")?.display();
-        zip.start_file(
-            format!("{name}/{file_name}"),
-            SimpleFileOptions::default().unix_permissions(*mode),
-        )?;
-        std::io::copy(
-            &mut File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
-            &mut zip,
-        )?;
-    }
-    let archive = folder.join(format!("{name}.zip"));
-    zip.finish()?.persist(&archive)?;
+    let archive = cargo::scratch("dist")?.join(format!("{name}.zip"));
+    files::write_with(&archive, |file| {
+        let mut zip = ZipWriter::new(file);
+        for (path, mode) in contents.iter().progress() {
+            let file_name = path.file_name().context("a nameless file")?.display();
+            let options = SimpleFileOptions::default().unix_permissions(*mode);
+            zip.start_file(format!("{name}/{file_name}"), options)?;
+            zip.write_all(&files::read(path, MOST_BYTES)?)?;
+        }
+        Ok(zip.finish().map(drop)?)
+    })?;
     println!("Wrote {} steps in {}", steps.len(), course.show(&archive));
     Ok(())
 }

@@ -43,6 +43,11 @@ pub(crate) struct Replies {
 }
 
 impl Frame {
+    /// [`size`](Self::size), to do sums with.
+    pub fn extent(&self) -> Vec2 {
+        Vec2::new(self.size.width as f32, self.size.height as f32)
+    }
+
     /// From the world to the camera's space.
     pub fn view(&self) -> Mat4 {
         self.camera.view()

@@ -42,6 +42,7 @@ mod params;
 mod player;
 mod prober;
 mod session;
+mod smoothing;
 mod source;
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -10,6 +10,7 @@ use crate::camera::Orbit;
 use crate::frame::Replies;
 use crate::gl::Screen;
 use crate::player::Player;
+use crate::smoothing::Smoothing;
 use crate::{Event, Key, Size};
 
 /// How many seconds the time scrubber spans. It moves on with the time.
@@ -18,10 +19,6 @@ pub const SCRUBBER_SPAN: f32 = 20.0;
 const CLICK_SLACK: f32 = 4.0;
 /// How far a drag from the top of the picture to the bottom turns the camera.
 const DEGREES_PER_HEIGHT: f32 = 180.0;
-/// Multisampling costs a software renderer dearly. After this many frames in a row that are this
-/// slow, it is left off until the next pause.
-const SLOW_FRAMES: u32 = 8;
-const SLOW: Duration = Duration::from_millis(25);
 
 pub struct Session {
     pub player: Player,
@@ -37,10 +34,9 @@ pub struct Session {
     /// The parameters that the latest frame was drawn with.
     drawn_with: Vec<String>,
     press: Option<Press>,
-    /// Whether the lesson wants smooth edges, and whether the screen has them.
-    wants_antialias: bool,
-    has_antialias: bool,
-    slow_frames: u32,
+    smoothing: Smoothing,
+    /// Whether the present screen is multisampled.
+    is_smooth: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -60,19 +56,17 @@ impl Session {
             last_tick: None,
             drawn_with: Vec::new(),
             press: None,
-            wants_antialias: antialias,
-            has_antialias: antialias,
-            slow_frames: 0,
+            smoothing: Smoothing::new(antialias),
+            is_smooth: antialias,
         }
     }
 
     /// Whether the picture is out of date. While it is not, nothing need run.
     pub fn wants_frame(&self) -> bool {
-        !self.paused || self.stale || self.replies.redraw || self.antialias() != self.has_antialias
-    }
-
-    fn antialias(&self) -> bool {
-        self.wants_antialias && (self.paused || self.slow_frames < SLOW_FRAMES)
+        !self.paused
+            || self.stale
+            || self.replies.redraw
+            || self.smoothing.is_on(self.paused) != self.is_smooth
     }
 
     /// Says that something has changed, such as a parameter.
@@ -97,9 +91,7 @@ impl Session {
             self.player.gl.finish_drawing();
             let drawing =
                 now.elapsed().saturating_sub(self.replies.shadow_time.unwrap_or_default());
-            if self.has_antialias {
-                self.slow_frames = if drawing > SLOW { self.slow_frames + 1 } else { 0 };
-            }
+            self.smoothing.drew(drawing, self.paused);
             // A running mean keeps the number in the panel still enough to read.
             let share = if self.frame_time.is_zero() || self.paused { 1.0 } else { 0.1 };
             self.frame_time = self.frame_time.mul_f32(1.0 - share) + now.elapsed().mul_f32(share);
@@ -109,13 +101,10 @@ impl Session {
 
     /// Makes the screen ready for the next frame, which is to be of this size.
     pub fn resize(&mut self, size: Size) -> Result<()> {
-        if self.paused {
-            self.slow_frames = 0;
-        }
-        let antialias = self.antialias();
-        if size != self.player.screen.size() || antialias != self.has_antialias {
+        let antialias = self.smoothing.is_on(self.paused);
+        if size != self.player.screen.size() || antialias != self.is_smooth {
             self.player.screen = Screen::new(&self.player.gl, size, antialias)?;
-            self.has_antialias = antialias;
+            self.is_smooth = antialias;
             self.touch();
         }
         Ok(())

@@ -27,7 +27,9 @@ const MAX_CELLS_A_BYTE: usize = 10_000;
 /// A grid of heights, in metres.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Heightmap {
-    /// Rows from north to south, each from west to east. NaN marks a cell with no data.
+    /// At `row * columns + column`. Row 0 is north, and column 0 is west.
+    ///
+    /// A cell with no data holds NaN. Every comparison with NaN is false, and `f32::max` ignores it.
     pub heights: Vec<f32>,
     pub columns: usize,
     pub rows: usize,

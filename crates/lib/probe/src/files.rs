@@ -69,7 +69,10 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 /// Lets `fill` write a file beside `path`, which takes that name only once it is complete.
-pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+) -> Result<()> {
     let attempt = || {
         let absolute = std::path::absolute(path)?;
         let folder = absolute.parent().context("it is not a file")?;

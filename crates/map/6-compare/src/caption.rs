@@ -26,7 +26,7 @@ impl Caption {
     }
 
     pub fn draw(&mut self, gl: &Gl, frame: &Frame, side: Side, text: &str) {
-        let screen = vec2(frame.size.width as f32, frame.size.height as f32);
+        let screen = frame.extent();
         let line = (screen.x / 38.0).min(screen.y / 22.0).ceil();
         let size = self.write(text, line);
         let margin = (0.7 * line).round();

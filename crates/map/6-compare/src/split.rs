@@ -34,7 +34,7 @@ impl Split {
 
     /// A drag that begins on the divider moves it. Any other is left to the camera.
     pub fn drag(&mut self, frame: &Frame, from: Vec2, divider: &mut f32) {
-        let (width, height) = (frame.size.width as f32, frame.size.height as f32);
+        let [width, height] = frame.extent().into();
         let holds_divider = match self.drag {
             Some(drag) if drag.from == from => drag.holds_divider,
             _ => (from.x - divider.clamp(0.0, 1.0) * width).abs() <= HANDLE * height,
@@ -65,7 +65,7 @@ impl Split {
             }
             self.program.set(sampler, unit);
         }
-        let size = vec2(frame.size.width as f32, frame.size.height as f32);
+        let size = frame.extent();
         self.program.set("screen", size);
         self.program.set("corner", Vec2::zeros());
         self.program.set("size", size);

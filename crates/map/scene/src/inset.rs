@@ -21,8 +21,7 @@ impl Inset {
     /// Shows the texture on unit 0, from black for near to white for far.
     #[track_caller]
     pub fn draw(&self, frame: &Frame) {
-        let (width, height) = (frame.size.width as f32, frame.size.height as f32);
-        let shorter_side = vec2(2.0 / width, 2.0 / height) * width.min(height);
+        let shorter_side = frame.extent().map(|side| 2.0 / side) * frame.extent().min();
         self.program.set("corner", Vec2::repeat(1.0) - shorter_side * (Self::SIDE + Self::MARGIN));
         self.program.set("size", shorter_side * Self::SIDE);
         self.square.draw(glow::TRIANGLE_STRIP);

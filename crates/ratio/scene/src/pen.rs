@@ -85,7 +85,7 @@ impl Overlay {
         }
         set_uniforms(&self.program);
         self.program.set("corners", &corners[..]);
-        self.program.set("picture_size", picture_size(frame));
+        self.program.set("picture_size", frame.extent());
         let gl = &self.gl;
         unsafe {
             // The depth test is the lesson's, so it is put back as it was.
@@ -105,8 +105,4 @@ impl Overlay {
             }
         }
     }
-}
-
-pub fn picture_size(frame: &Frame) -> Vec2 {
-    vec2(frame.size.width as f32, frame.size.height as f32)
 }

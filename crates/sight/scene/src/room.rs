@@ -140,7 +140,7 @@ impl Room {
     /// Offers points in the world to the checker, which compares them in pixels.
     pub fn export_hits(&self, frame: &Frame, hits: &[Vec2]) {
         let projection = self.projection(frame);
-        let (width, height) = (frame.size.width as f32, frame.size.height as f32);
+        let [width, height] = frame.extent().into();
         let pixel = |hit: &Vec2| {
             let clip = projection * vec4(hit.x, hit.y, 0.0, 1.0);
             [(1.0 + clip.x) / 2.0 * width, (1.0 - clip.y) / 2.0 * height]

@@ -1,3 +1,5 @@
+use std::ops::Deref;
+
 use glkit::MEGABYTE;
 use glkit::anyhow::ensure;
 use glkit::prelude::*;
@@ -9,20 +11,21 @@ use crate::Sun;
 /// Enough for the largest map, in 64-bit floats with no compression.
 const FILE_LIMIT: u64 = 3000 * MEGABYTE;
 
-/// A grid of heights.
+/// A grid of heights. Its `heights`, `columns`, `rows`, `cell`, `lowest` and `highest` are those of
+/// a [`Heightmap`].
 pub struct Ground {
-    /// In metres, at `row * columns + column`. Row 0 is north, and column 0 is west.
-    ///
-    /// A cell with no data holds NaN. Every comparison with NaN is false, and `f32::max` ignores it.
-    pub heights: Vec<f32>,
-    pub columns: usize,
-    pub rows: usize,
-    /// Metres to the next column, and to the next row.
-    pub cell: [f32; 2],
-    pub lowest: f32,
-    pub highest: f32,
+    map: Heightmap,
     /// The size that the script or the file gave.
     own_cell: [f32; 2],
+}
+
+impl Deref for Ground {
+    type Target = Heightmap;
+
+    #[inline]
+    fn deref(&self) -> &Heightmap {
+        &self.map
+    }
 }
 
 impl Ground {
@@ -37,12 +40,11 @@ impl Ground {
             script.is_built_in() || heightmap.is_none(),
             "--script and --heightmap each make the whole terrain: give one of them"
         );
-        let Heightmap { heights, columns, rows, cell: own_cell, lowest, highest } = match heightmap
-        {
+        let map = match heightmap {
             Some(file) => file.parse(FILE_LIMIT, Heightmap::decode)?,
             None => generate(script)?,
         };
-        let mut ground = Self { heights, columns, rows, cell: own_cell, lowest, highest, own_cell };
+        let mut ground = Self { own_cell: map.cell, map };
         ground.set_cell(cell);
         Ok(ground)
     }
@@ -50,7 +52,7 @@ impl Ground {
     /// Makes the cells squares of this side or, for `None`, the size that they came in.
     pub fn set_cell(&mut self, side: Option<f32>) {
         let side = side.filter(|side| CELL_SIZES.contains(side));
-        self.cell = side.map_or(self.own_cell, |side| [side; 2]);
+        self.map.cell = side.map_or(self.own_cell, |side| [side; 2]);
     }
 
     pub fn cells(&self) -> usize {

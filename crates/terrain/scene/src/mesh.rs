@@ -10,8 +10,9 @@ const MOST_VERTICES_A_SIDE: usize = 400;
 /// One line of vertices: where it lies from 0 to 1, and its column or row, unless it is the rim.
 type Line = (f32, Option<usize>);
 
-fn lines(cells: usize) -> Vec<Line> {
-    let count = cells.min(MOST_VERTICES_A_SIDE);
+/// The lines along a side of `cells`, as far apart as those along the map's `longer` side.
+fn lines(cells: usize, longer: usize) -> Vec<Line> {
+    let count = (cells * MOST_VERTICES_A_SIDE).div_ceil(longer).max(2).min(cells);
     let inner = (0..count).map(|line| line * (cells - 1) / (count - 1).max(1));
     let inner = inner.map(|cell| ((cell as f32 + 0.5) / cells as f32, Some(cell)));
     [(0.0, None)].into_iter().chain(inner).chain([(1.0, None)]).collect()
@@ -19,7 +20,8 @@ fn lines(cells: usize) -> Vec<Line> {
 
 /// The rim lies at the lowest height, which closes the sides. So do cells with no data.
 pub fn build(gl: &Gl, ground: &Ground) -> Mesh {
-    let (columns, rows) = (lines(ground.columns), lines(ground.rows));
+    let longer = ground.columns.max(ground.rows);
+    let (columns, rows) = (lines(ground.columns, longer), lines(ground.rows, longer));
     let relief = ground.highest - ground.lowest;
     let vertex = |(x, column): Line, (z, row): Line| {
         let height = column.zip(row).map_or(f32::NAN, |(column, row)| ground.height(column, row));

@@ -42,7 +42,7 @@ impl Tools {
             ));
         }
         let libraries =
-            says(cargo::cross_rustc().args(["--print=target-libdir", "--target", TARGET]));
+            says(cargo::cross_tool("rustc").args(["--print=target-libdir", "--target", TARGET]));
         if with_demos && !PathBuf::from(libraries).is_dir() {
             missing.push(format!("Rust for the web:  rustup target add {TARGET}"));
         }

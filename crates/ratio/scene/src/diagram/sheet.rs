@@ -3,7 +3,7 @@
 use glkit::prelude::*;
 
 use super::text::{Anchor, Lettering};
-use crate::pen::{Pen, Stroke, picture_size};
+use crate::pen::{Pen, Stroke};
 
 /// The place that is in the middle of the picture. The point starts there.
 pub const CENTRE: Vec2 = Vec2::new(1.0, 3.4);
@@ -12,17 +12,17 @@ pub const CENTRE: Vec2 = Vec2::new(1.0, 3.4);
 const LEAST_VIEW: Vec2 = Vec2::new(10.0, 9.2);
 
 fn pixels_per_unit(frame: &Frame) -> f32 {
-    picture_size(frame).component_div(&LEAST_VIEW).min()
+    frame.extent().component_div(&LEAST_VIEW).min()
 }
 
 /// How many units lie between the picture's middle and its edges.
 pub fn half_view(frame: &Frame) -> Vec2 {
-    picture_size(frame) / pixels_per_unit(frame) / 2.0
+    frame.extent() / pixels_per_unit(frame) / 2.0
 }
 
 /// The place under the mouse, to the nearest tenth so that the sums stay tidy, and not underground.
 pub fn under_pointer(frame: &Frame) -> Vec2 {
-    let offset = (frame.pointer - picture_size(frame) / 2.0) / pixels_per_unit(frame);
+    let offset = (frame.pointer - frame.extent() / 2.0) / pixels_per_unit(frame);
     let place = vec2(CENTRE.x + offset.x, (CENTRE.y - offset.y).max(0.0));
     glm::round(&(place * 10.0)) / 10.0
 }
@@ -53,6 +53,6 @@ impl Sheet<'_> {
     }
 
     fn pixel(&self, place: Vec2) -> Vec2 {
-        (place - CENTRE) * pixels_per_unit(self.frame) + picture_size(self.frame) / 2.0
+        (place - CENTRE) * pixels_per_unit(self.frame) + self.frame.extent() / 2.0
     }
 }

@@ -3,7 +3,7 @@
 use glkit::prelude::*;
 
 use super::{Stage, world_to_clip};
-use crate::pen::{Stroke, picture_size};
+use crate::pen::Stroke;
 use crate::rgb;
 
 const FLAME: Vec3 = rgb(0xffc94d);
@@ -48,7 +48,7 @@ impl Stage {
 fn pixel(frame: &Frame, place: Vec3) -> Option<Vec2> {
     let clip = world_to_clip(frame) * place.push(1.0);
     let share = (clip.xy() / clip.w).add_scalar(1.0) / 2.0;
-    (clip.w > frame.camera.near).then(|| share.component_mul(&picture_size(frame)))
+    (clip.w > frame.camera.near).then(|| share.component_mul(&frame.extent()))
 }
 
 /// Widths here are in the pixels of a picture that is 480 high.

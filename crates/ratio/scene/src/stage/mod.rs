@@ -6,7 +6,7 @@ mod props;
 
 use glkit::prelude::*;
 
-use crate::pen::{Pen, picture_size};
+use crate::pen::Pen;
 use crate::{Triangle, rgb};
 pub use figure::figure;
 pub use props::props;
@@ -110,7 +110,7 @@ impl Stage {
         };
         self.program.set("world_to_clip", world_to_clip);
         self.program.set("clip_to_world", glm::inverse(&world_to_clip));
-        self.program.set("picture_size", picture_size(frame));
+        self.program.set("picture_size", frame.extent());
         self.program.set("eye", frame.camera.eye);
         self.program.set("lamp", light);
         self.program.set("night", NIGHT);
