@@ -81,7 +81,6 @@ impl Sandbox {
         bwrap.args(["--remount-ro", "/dev", "--remount-ro", "/"]);
         let environment = [
             ("PATH", "/usr/bin:/bin"),
-            ("CARGO_MANIFEST_DIR", "/work"),
             ("MESA_SHADER_CACHE_DISABLE", "true"),
             // A machine with many cores would spend the limits on threads.
             ("LP_NUM_THREADS", "2"),
@@ -116,13 +115,15 @@ impl Sandbox {
                 libraries.join(library.file_name().context("a nameless library")?),
             )?;
         }
+        // The sources keep their own path, as any other might be where the toolchain or the course is.
         let views = [
-            (&*work, Path::new("/work")),
+            (&*work, &*work),
             (&libraries, compiler.library_folder()?),
             (&compiler.sysroot, &compiler.sysroot),
         ];
-        let mut rustc = self.command(&views, r#"cd /work && "$@" >&2 && cat /tmp/program"#);
-        rustc.args(compiler.arguments(Path::new("/tmp/program"))?);
+        let script = r#"cd "$1" && shift && CARGO_MANIFEST_DIR=$PWD "$@" >&2 && cat /tmp/program"#;
+        let mut rustc = self.command(&views, script);
+        rustc.arg(&work).args(compiler.arguments(Path::new("/tmp/program"))?);
         Ok(match compiler::outcome(process::run(&mut rustc, compiler::PATIENCE, DISK)?) {
             Ok(bytes) => Ok(write_program(&folder.join("program"), &bytes)?),
             Err(errors) => Err(errors),
