@@ -11,13 +11,15 @@
 //! ```
 
 mod bounds;
+#[cfg(feature = "files")]
 mod load;
 mod mesh;
 mod shapes;
 mod stag;
 
 pub use bounds::Bounds;
-pub use load::{Error, MAX_COORDINATE, MAX_FILE_BYTES, load};
-pub use mesh::Mesh;
+#[cfg(feature = "files")]
+pub use load::{Error, MAX_FILE_BYTES, load};
+pub use mesh::{MAX_COORDINATE, Mesh};
 pub use shapes::{cuboid, knot, quad, ring, sphere};
 pub use stag::stag;

@@ -4,6 +4,9 @@ use nalgebra_glm::{self as glm, Mat4, Vec3, vec3};
 
 use crate::Bounds;
 
+/// The largest coordinate allowed. The product of two of them must still fit in an `f32`.
+pub const MAX_COORDINATE: f32 = 1e15;
+
 /// Faces that meet at more than 60° keep a sharp edge between them. This is the cosine.
 const CREASE: f32 = 0.5;
 

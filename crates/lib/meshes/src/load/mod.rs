@@ -8,13 +8,10 @@ use earcut::utils3d::project3d_to_2d;
 use encoding_rs::{Encoding, UTF_8};
 use nalgebra_glm::Vec3;
 
-use crate::Mesh;
+use crate::{MAX_COORDINATE, Mesh};
 
 /// The largest file that a caller should read for [`load`].
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
-
-/// The largest coordinate allowed. The product of two of them must still fit in an `f32`.
-pub const MAX_COORDINATE: f32 = 1e15;
 
 /// The most corners that one face may have. Cutting it up can take the square of this in time.
 const MAX_CORNERS: usize = 20_000;
