@@ -4,9 +4,9 @@ use image::buffer::ConvertBuffer;
 use image::{GrayImage, Rgba, RgbaImage, imageops};
 use probe::{Answer, Export};
 
-use super::regions::{Pixel, wrong_regions};
 use super::words;
 use crate::course::Judge;
+use probe::regions::{Pixel, wrong_regions};
 
 /// Grey levels of a mask that are further apart than this are different answers.
 const MASK_LEVELS: u8 = 63;

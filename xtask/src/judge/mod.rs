@@ -2,7 +2,6 @@
 
 mod compare;
 mod picture;
-mod regions;
 mod symptom;
 mod verdict;
 mod words;

@@ -1,10 +1,11 @@
 //! Two frames and their difference, in one picture.
 
 use font8x8::legacy::BASIC_LEGACY;
-use image::{Rgb, RgbImage, RgbaImage, imageops};
+use image::{Rgb, RgbImage, RgbaImage};
+use probe::pixels::{self, brightness};
 
 use super::Fault;
-use super::regions::Pixel;
+use probe::regions::Pixel;
 
 const MARGIN: u32 = 12;
 const CAPTION: u32 = 20;
@@ -35,14 +36,11 @@ impl Fault {
 /// Two named frames, and a pale copy of the second on which the pixels `differing` are marked: blue
 /// where the first is darker, and orange where it is brighter.
 pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> RgbImage {
-    let [first, second] = frames.map(|(_, frame)| probe::pixels::without_alpha(frame));
-    let brightness = |colour: Rgb<u8>| colour.0.into_iter().map(u32::from).sum::<u32>();
+    let [first, second] = frames.map(|(_, frame)| pixels::without_alpha(frame));
     let (width, height) = second.dimensions();
-    let mut difference = RgbImage::from_fn(width, height, |x, y| {
-        Rgb([190 + (brightness(second[(x, y)]) / 12) as u8; 3])
-    });
+    let mut difference = pixels::faded(&second);
     for &pixel in differing {
-        difference[pixel] = if brightness(first[pixel]) < brightness(second[pixel]) {
+        difference[pixel] = if brightness(first[pixel].0) < brightness(second[pixel].0) {
             TOO_DARK
         } else {
             TOO_BRIGHT
@@ -57,12 +55,7 @@ pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> Rgb
     for (index, (caption, panel)) in (0..).zip(panels) {
         let left = MARGIN + index * pitch;
         write(&mut picture, left, MARGIN, &caption[..caption.len().min(pitch as usize / 8 - 1)]);
-        imageops::replace(
-            &mut picture,
-            &imageops::crop_imm(&panel, 0, 0, width, height).to_image(),
-            left.into(),
-            (MARGIN + CAPTION).into(),
-        );
+        pixels::paste(&mut picture, &panel, left, MARGIN + CAPTION);
     }
     picture
 }

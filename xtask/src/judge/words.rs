@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use super::regions::Pixel;
+use probe::regions::Pixel;
 
 pub fn region(
     pixels: &[Pixel],
@@ -23,8 +23,10 @@ pub fn region(
             found[3], wanted[3]
         );
     }
-    let brightness =
-        |colour: [u8; 4]| colour[..3].iter().map(|&level| i32::from(level)).sum::<i32>();
+    let brightness = |[red, green, blue, _]: [u8; 4]| probe::pixels::brightness([red, green, blue]);
+    let errs = |way: i32| {
+        pixels.iter().any(|&it| (brightness(yours[it].0) - brightness(expected[it].0)) * way > 0)
+    };
     let contrast =
         match (colour_name(found), colour_name(wanted), brightness(found) - brightness(wanted)) {
             (Some(found), Some(wanted), _) if found != wanted => {
@@ -35,12 +37,7 @@ pub fn region(
             (.., ..-24) => "are too dark".into(),
             (.., 25..) => "are too bright".into(),
             // Errors either way have cancelled out, and the means would say nothing.
-            _ if pixels.iter().any(|&it| brightness(yours[it].0) < brightness(expected[it].0))
-                && pixels
-                    .iter()
-                    .any(|&it| brightness(yours[it].0) > brightness(expected[it].0))
-                && (0..3).all(|it| found[it].abs_diff(wanted[it]) <= 8) =>
-            {
+            _ if errs(1) && errs(-1) && (0..3).all(|it| found[it].abs_diff(wanted[it]) <= 8) => {
                 return format!("{extent} are too dark in some places, and too bright in others.");
             }
             _ => "show something else".into(),
