@@ -1,9 +1,10 @@
 // Times CGAL's triangular expansion, on its exact kernel.
 //
-// Usage: cgal INPUT RUNS
+// Usage: cgal INPUT RUNS CHURN
 // INPUT holds a count and that many walls (x y x y) that meet only at their ends, the room's
 // among them, then a count and that many viewers (x y).
-// Prints the seconds of set-up, the sum of each viewer's quickest query, and each area.
+// Prints the seconds of set-up, the sum of each viewer's quickest query, the sum of a query from
+// each with CHURN bytes of other memory written before it, and each area.
 
 #include <CGAL/Arr_batched_point_location.h>
 #include <CGAL/Arr_segment_traits_2.h>
@@ -79,6 +80,14 @@ int main(int, char **arguments) {
     }
   }
 
-  std::printf("%.9f\n%.9f\n", set_up, std::accumulate(quickest.begin(), quickest.end(), 0.0));
+  std::vector<char> other(std::atoi(arguments[3]));
+  double cold = 0;
+  for (size_t i = 0; i < viewers.size(); i++) {
+    for (size_t byte = 0; byte < other.size(); byte += 64) ++*(volatile char *)&other[byte];
+    cold += seconds([&] { query(i); });
+  }
+
+  double warm = std::accumulate(quickest.begin(), quickest.end(), 0.0);
+  std::printf("%.9f\n%.9f\n%.9f\n", set_up, warm, cold);
   for (size_t i = 0; i < viewers.size(); i++) std::printf("%.17g\n", area(query(i)));
 }

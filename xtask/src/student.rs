@@ -48,11 +48,14 @@ impl Workbench {
         let bench = begun.max_by_key(Self::last_touched);
         let bench =
             bench.context("no worksheet is begun yet. To begin: cargo xtask start planar")?;
-        let current = bench.progress()?.current.unwrap_or_default();
-        let step = course
-            .step(&current)
-            .with_context(|| format!("in {}", bench.progress_file().display()))?;
+        let step = bench.current(course)?;
         Ok((bench, step))
+    }
+
+    /// The step that the student is on: the first, unless their progress says otherwise.
+    pub fn current<'a>(&self, course: &'a Course) -> Result<&'a Step> {
+        let name = self.progress()?.current.unwrap_or(format!("{}-1", self.worksheet));
+        course.step(&name).with_context(|| format!("in {}", self.progress_file().display()))
     }
 
     fn last_touched(&self) -> Option<SystemTime> {

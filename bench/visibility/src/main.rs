@@ -5,6 +5,7 @@
 mod cgal;
 mod scenes;
 
+use std::hint::black_box;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -17,6 +18,8 @@ use cgal::Cgal;
 use scenes::Input;
 
 const RUNS: usize = 5;
+/// What a software renderer writes for one multisampled frame of 512 × 512 pixels, with its depth.
+const FRAME_BYTES: usize = 8 << 20;
 /// The peers need minutes and gigabytes for more walls than this.
 const MOST_FOR_PEERS: usize = 200_000;
 
@@ -39,7 +42,19 @@ fn main() -> Result<()> {
     }
     print_table(
         "Walls at rest, on one thread",
-        &["Scene", "Corners seen", "Set-up", "CGAL's", "Query", "CGAL's", "Ratio", "Strolling"],
+        &[
+            "Scene",
+            "Corners seen",
+            "Set-up",
+            "CGAL's",
+            "Query",
+            "CGAL's",
+            "Ratio",
+            "Strolling",
+            "After a frame",
+            "CGAL's",
+            "Ratio",
+        ],
         resting,
     );
     print_table(
@@ -62,20 +77,28 @@ fn at_rest(input: &Input, plan: &Plan, scene: &Scene, cgal: Option<&Cgal>) -> Re
         .flat_map(|&start| (0..20).map(move |step| start + Point::new(0.05, 0.02) * step.into()))
         .collect();
     let strolling = each(&stroll, |viewer| scene.visible_from(viewer));
+    let cold = after_a_frame(viewers, |viewer| scene.visible_from(viewer));
     let regions: Vec<_> = viewers.iter().map(|&viewer| scene.visible_from(viewer)).collect();
     let corners = regions.iter().map(|region| region.corners.len()).sum::<usize>() / regions.len();
 
-    let mut peer = ["-"; 3].map(String::from);
+    let mut peer = ["-"; 5].map(String::from);
     if let Some(cgal) = cgal.filter(|_| small) {
-        let theirs = cgal.run(plan, viewers, RUNS)?;
+        let theirs = cgal.run(plan, viewers, RUNS, FRAME_BYTES)?;
         ensure!(theirs.areas.len() == regions.len(), "CGAL left out some viewers");
         for (ours, &area) in regions.iter().zip(&theirs.areas) {
             ensure!(agree(ours.area(), area), "{name}: CGAL finds {area} from {:?}", ours.viewer);
         }
-        let their_query = theirs.queries / viewers.len() as u32;
-        peer = [show(theirs.set_up), show(their_query), ratio(their_query, query)];
+        let [warm, their_cold] =
+            [theirs.queries, theirs.cold_queries].map(|sum| sum / viewers.len() as u32);
+        peer = [
+            show(theirs.set_up),
+            show(warm),
+            ratio(warm, query),
+            show(their_cold),
+            ratio(their_cold, cold),
+        ];
     }
-    let [their_set_up, their_query, ratio] = peer;
+    let [their_set_up, their_query, ratio, their_cold, cold_ratio] = peer;
     let (name, corners) = (name.clone(), corners.to_string());
     Ok(vec![
         name,
@@ -86,6 +109,9 @@ fn at_rest(input: &Input, plan: &Plan, scene: &Scene, cgal: Option<&Cgal>) -> Re
         their_query,
         ratio,
         show(strolling),
+        show(cold),
+        their_cold,
+        cold_ratio,
     ])
 }
 
@@ -137,6 +163,16 @@ fn each<T>(viewers: &[Point], query: impl Fn(Point) -> T) -> Duration {
         }
     }
     best.iter().sum::<Duration>() / viewers.len() as u32
+}
+
+/// The mean of one query from each viewer, with the caches as a frame would leave them.
+fn after_a_frame<T>(viewers: &[Point], query: impl Fn(Point) -> T) -> Duration {
+    let mut frame = vec![0_u8; FRAME_BYTES];
+    let time = |&viewer: &Point| {
+        black_box(&mut frame).iter_mut().step_by(64).for_each(|byte| *byte = byte.wrapping_add(1));
+        quickest(1, || query(viewer))
+    };
+    viewers.iter().map(time).sum::<Duration>() / viewers.len() as u32
 }
 
 fn agree(ours: f64, theirs: f64) -> bool {

@@ -41,7 +41,7 @@ pub fn choose<'a>(course: &'a Course, name: Option<&str>) -> Result<(Workbench, 
         None => Workbench::latest(course)?,
         Some((name, Ok(_))) => {
             let bench = Workbench::new(course, name);
-            let step = course.step(&bench.progress()?.current.unwrap_or(format!("{name}-1")))?;
+            let step = bench.current(course)?;
             (bench, step)
         }
         Some((name, Err(_))) => {

@@ -81,7 +81,7 @@ fn side<'a>(course: &'a Course, name: &str) -> Result<Side<'a>> {
     };
     let bench = Workbench::new(course, &course.worksheet(worksheet)?.name);
     bench.require_work()?;
-    let step = course.step(&bench.progress()?.current.unwrap_or(format!("{worksheet}-1")))?;
+    let step = bench.current(course)?;
     Ok(Side { package: bench.package(), step, sources: bench.sources()? })
 }
 

@@ -19,6 +19,8 @@ const MAIN: &str = "src/main.rs";
 const MOST_FILES: usize = 200_000;
 /// Of those, a crate's own sources and its kept copies.
 const MOST_SOURCES: usize = 1_000;
+/// Of a source file, with its folders within the crate.
+const LONGEST_NAME: usize = 255;
 
 /// A zip file or a folder, with a student's name.
 pub struct Submission {
@@ -145,6 +147,10 @@ impl Work {
                 all => (&mut work.last, all),
             };
             if parts.len() > 1 && FOLDERS.contains(&parts[0]) && !parts.contains(&"") {
+                ensure!(
+                    name.len() <= LONGEST_NAME,
+                    "a file's name is over {LONGEST_NAME} letters long"
+                );
                 let bytes = read(entry)?;
                 room = room
                     .checked_sub(bytes.len() as u64)
@@ -253,6 +259,8 @@ mod tests {
     fn no_crate_and_two_crates_are_refused() {
         let refusal = |names| read(names).err().unwrap().to_string();
         assert!(refusal(&["report.pdf"]).contains("no src/main.rs"));
+        let deep = format!("src/{}a.rs", "a/".repeat(20_000));
+        assert!(read(&[MAIN, &deep]).err().unwrap().to_string().contains("255 letters"));
         assert!(
             refusal(&["a/src/main.rs", "b/src/main.rs"]).contains("a/src/main.rs, b/src/main.rs")
         );

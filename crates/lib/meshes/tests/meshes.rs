@@ -47,6 +47,7 @@ fn spellings_of_a_square() -> Vec<Vec<u8>> {
         obj("v 9 9 9 1 0 0\nf 1 1 2\nl 1 5\no a\nf 1 2 3\no b\n\tf  1\t3 4\n"),
         obj("f 1 2 \\\n  3 \\\n4\n"),
         obj("f 1 2 3 4\n").replace('\n', "\r"),
+        text_ply.replace('\n', "\r"),
         text_ply,
     ] {
         files.push(text.trim_end().into());

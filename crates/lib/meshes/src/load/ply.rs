@@ -27,6 +27,10 @@ struct Face {
 struct Skipped {}
 
 pub fn read(bytes: &[u8]) -> Result<Mesh, Error> {
+    if bytes.starts_with(b"ply\rformat ascii") {
+        // The reader does not take a carriage return alone for the end of a line.
+        return read(String::from_utf8_lossy(bytes).replace('\r', "\n").as_bytes());
+    }
     let mut rest = bytes;
     let mut reader = PlyReader::from_reader(&mut rest)
         .map_err(|error| Error::Unreadable { place: "PLY header".into(), cause: cause(&error) })?;
