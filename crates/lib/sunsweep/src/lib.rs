@@ -21,8 +21,8 @@
 //! own ground climbs towards the sun faster than the light does. The second test costs little and
 //! halves the error, since most doubtful cells lie on slopes that the light only grazes.
 //!
-//! The map is always read a row at a time, as it lies in memory, so no direction is slow. There is
-//! no set-up, and the working memory grows with the map's sides, not with its area. Vector
+//! The map is always read a row at a time, as it lies in memory, whichever way the light runs.
+//! There is no set-up, and the working memory grows with the map's sides, not with its area. Vector
 //! instructions are chosen when the program runs.
 //!
 //! [`March`] answers the same question the slow and obvious way, to measure the sweep against.
