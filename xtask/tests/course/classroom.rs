@@ -179,7 +179,7 @@ fn begin(student: &Copy) {
 fn every_worksheet_starts(student: &Copy) {
     for Worksheet { name, .. } in &course().worksheets[1..] {
         student.says(&format!("xtask start {name}"), "ready for");
-        refuses(&mut student.cargo("xtask check"), &["still the frames of the step before"]);
+        refuses(&mut student.cargo("xtask check"), &["It is wrong in"]);
     }
 }
 
