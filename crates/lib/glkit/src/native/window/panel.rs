@@ -15,6 +15,8 @@ use crate::session::{SCRUBBER_SPAN, Session};
 use crate::{Control, Param};
 
 const MARGIN: f32 = 10.0;
+/// Enough for a slider and its name. The controls hide what is under them.
+const WIDTH: f32 = 260.0;
 
 pub struct Panel {
     pub visible: bool,
@@ -76,8 +78,10 @@ impl Panel {
         let output = context.run(self.input.take_egui_input(window), |context| {
             let comparing = expected.as_mut().is_some_and(|expected| expected.show(context, gl));
             if self.visible && !comparing {
-                let window =
-                    egui::Window::new(&self.title).default_pos([MARGIN; 2]).resizable(false);
+                let window = egui::Window::new(&self.title)
+                    .default_pos([MARGIN; 2])
+                    .default_width(WIDTH)
+                    .resizable(false);
                 window.show(context, |ui| controls(ui, session, expected.is_some()));
             }
             show_errors(context, errors);
