@@ -25,13 +25,14 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
         Ok(program) => examiner.examine(&program)?,
         Err(verdict) => verdict,
     };
-    println!("{}", terminal::wrapped(&describe(course, &bench, step, &verdict)?));
+    let mut text = terminal::wrapped(&describe(course, &bench, step, &verdict)?);
     if verdict.is_pass() {
-        match bench.record_pass(course, step, &sources)? {
-            Some(next) => println!("Next is {next}: {}", course.show(&next.readme())),
-            None => println!("That was the last exercise of {}. Well done.", step.worksheet),
-        }
+        text += &match bench.record_pass(course, step, &sources)? {
+            Some(next) => format!("\nNext is {next}: {}", course.show(&next.readme())),
+            None => format!("\nThat was the last exercise of {}. Well done.", step.worksheet),
+        };
     }
+    super::print_long(&(text + "\n"))?;
     Ok(verdict.is_pass())
 }
 

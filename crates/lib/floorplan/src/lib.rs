@@ -23,7 +23,6 @@ mod room;
 mod snap;
 #[cfg(feature = "svg")]
 pub mod svg;
-mod sweep;
 
 pub use plan::Plan;
 pub use point::{Point, Wall, wall};
@@ -31,6 +30,10 @@ pub use room::Room;
 
 /// The most walls that a plan holds, counted after they are split.
 pub const MAX_WALLS: usize = 4_000_000;
+
+/// The most long walls that may lie so close together that no division of the room parts them, as
+/// in slanted hatching or a sunburst. Splitting and triangulating those takes quadratic time.
+pub const MAX_CROWD: usize = 20_000;
 
 /// Why some walls make no plan.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -52,9 +55,7 @@ pub enum Error {
     /// There are more than [`MAX_WALLS`].
     #[error("there are more than {MAX_WALLS} walls, counting each piece between two crossings")]
     TooManyWalls,
-    /// Tens of thousands of long walls meet in one place, or each cross most of the others.
-    #[error(
-        "too many long walls cross or crowd each other: the limit is about 20,000 in one place"
-    )]
+    /// There is a crowd of more than [`MAX_CROWD`].
+    #[error("more than {MAX_CROWD} long walls lie close together, as in hatching or a sunburst")]
     TooCrowded,
 }

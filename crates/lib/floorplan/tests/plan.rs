@@ -28,7 +28,7 @@ fn pieces_meet_only_at_their_ends_and_stay_where_the_walls_were() {
         let mut end = || Point::new(random.u8(..=10).into(), random.u8(..=10).into()) * unit;
         let mut walls: Vec<Wall> = (0..seed % 29).map(|_| [end(), end()]).collect();
         if seed % 20 == 0 {
-            // Hatching, which is swept across its lines.
+            // Hatching, which dividing the room does not part.
             let (along, apart) = (end() * 0.4, end() * 0.01 + Point::new(step, 0.0));
             let starts = (0..50).map(|i| apart * f64::from(i));
             walls.truncate(3);
@@ -82,12 +82,14 @@ fn a_room_needs_an_inside_of_a_sensible_size() {
 }
 
 #[test]
-fn slanted_hatching_is_cut_where_a_wall_crosses_it() {
-    let lines = 30_000;
-    let at = |i| 1.0 + 40.0 * f64::from(i) / f64::from(lines);
-    let mut walls: Vec<_> = (0..lines).map(at).map(|x| wall(x, 10.0, x + 50.0, 90.0)).collect();
-    walls.push(wall(5.0, 50.0, 95.0, 50.0));
-    assert_eq!(Plan::new(room(), &walls).unwrap().corners().len(), 3 * lines as usize + 2 + 4);
+fn slanted_hatching_is_cut_where_a_wall_crosses_it_up_to_a_limit() {
+    let hatching = |lines: u32| {
+        let starts = (0..lines).map(|i| 1.0 + 40.0 * f64::from(i) / f64::from(lines));
+        let walls = starts.map(|x| wall(x, 10.0, x + 50.0, 90.0));
+        Plan::new(room(), &walls.chain([wall(5.0, 50.0, 95.0, 50.0)]).collect::<Vec<_>>())
+    };
+    assert_eq!(hatching(3000).unwrap().corners().len(), 3 * 3000 + 2 + 4);
+    assert_eq!(hatching(100_000).unwrap_err(), Error::TooCrowded);
 }
 
 #[test]

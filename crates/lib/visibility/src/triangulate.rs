@@ -56,40 +56,34 @@ pub fn triangulate(plan: &Plan) -> (Vec<Point>, Vec<Face>) {
     (delaunay.vertices().map(|vertex| point(vertex.position())).collect(), triangles)
 }
 
-/// Adds the walls in rounds, each a random sample eight times the size of the last, with its
-/// corners first. Chance keeps the work near n log n even when thousands of corners lie in a row, or
-/// of long walls side by side. Spade's bulk loader takes quadratic time over both.
+/// Adds the corners and then the walls, in rounds: each a random sample eight times the size of
+/// the last. Chance keeps the work near n log n even when thousands of corners lie in a row, which
+/// spade's bulk loader takes quadratic time over. Within a round, neighbours come together.
+///
+/// No wall may go in before the last corner: among walls, spade's search for a point's triangle can
+/// go round in a circle.
 fn delaunay(plan: &Plan) -> Delaunay {
     let (room, corners) = (plan.room(), plan.corners());
     let mut random = fastrand::Rng::with_seed(0);
     let mut turn = |point| (Reverse(random.u64(..).leading_zeros() / 3), z_order(&room, point));
-    let mut links: Vec<_> =
-        plan.links().iter().map(|&link| (turn(corners[link[0]]), link)).collect();
-    links.sort_unstable();
 
     let count = corners.len();
     let mut delaunay = Delaunay::with_capacity(count, 3 * count, 2 * count);
-    let insert = |delaunay: &mut Delaunay, Point { x, y }| {
+    let mut insert = |Point { x, y }| {
         delaunay.insert(Point2::new(x, y)).expect("a room keeps its coordinates in range")
     };
     // With the room's corners in first, every other point lands in a triangle.
-    room.sides().into_iter().for_each(|[corner, _]| _ = insert(&mut delaunay, corner));
+    let mut handles = vec![room.sides().map(|side| insert(side[0]))[0]; count];
+    let mut order = Vec::from_iter(0..count);
+    order.sort_by_cached_key(|&index| turn(corners[index]));
+    for index in order {
+        handles[index] = insert(corners[index]);
+    }
 
-    let mut handles = vec![None; count];
-    for round in links.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
-        // The search for each corner's triangle starts from the corner before, so neighbours come
-        // together.
-        let ends = round.iter().flat_map(|&(_, link)| link).filter(|&end| handles[end].is_none());
-        let mut ends: Vec<_> = ends.map(|end| (z_order(&room, corners[end]), end)).collect();
-        ends.sort_unstable();
-        ends.dedup();
-        for (_, end) in ends {
-            handles[end] = Some(insert(&mut delaunay, corners[end]));
-        }
-        for (_, link) in round {
-            let [from, to] = link.map(|end| handles[end].expect("its corners are in"));
-            delaunay.add_constraint(from, to);
-        }
+    let mut links = plan.links().to_vec();
+    links.sort_by_cached_key(|link| turn(corners[link[0]]));
+    for [from, to] in links {
+        delaunay.add_constraint(handles[from], handles[to]);
     }
     delaunay
 }
