@@ -23,11 +23,11 @@ fn clash(first: Wall, second: Wall) -> bool {
 fn pieces_meet_only_at_their_ends_and_stay_where_the_walls_were() {
     let step = room().step();
     // Walls only a few grid steps long are where rounding does its worst.
-    for (seed, unit) in (0..600).zip([step, 10.0, 0.1].into_iter().cycle()) {
+    for (seed, unit) in (0..630).zip([step, 10.0, 0.1].into_iter().cycle()) {
         let mut random = Rng::with_seed(seed);
         let mut end = || Point::new(random.u8(..=10).into(), random.u8(..=10).into()) * unit;
         let mut walls: Vec<Wall> = (0..seed % 29).map(|_| [end(), end()]).collect();
-        if seed % 20 == 0 {
+        if seed >= 600 {
             // Hatching, which dividing the room does not part.
             let (along, apart) = (end() * 0.4, end() * 0.01 + Point::new(step, 0.0));
             let starts = (0..50).map(|i| apart * f64::from(i));
