@@ -25,14 +25,13 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
         Ok(program) => examiner.examine(&program)?,
         Err(verdict) => verdict,
     };
-    let mut text = terminal::wrapped(&describe(course, &bench, step, &verdict)?);
+    super::print_long(&(terminal::wrapped(&describe(course, &bench, step, &verdict)?) + "\n"))?;
     if verdict.is_pass() {
-        text += &match bench.record_pass(course, step, &sources)? {
-            Some(next) => format!("\nNext is {next}: {}", course.show(&next.readme())),
-            None => format!("\nThat was the last exercise of {}. Well done.", step.worksheet),
-        };
+        super::print_long(&match bench.record_pass(course, step, &sources)? {
+            Some(next) => format!("Next is {next}: {}\n", course.show(&next.readme())),
+            None => format!("That was the last exercise of {}. Well done.\n", step.worksheet),
+        })?;
     }
-    super::print_long(&(text + "\n"))?;
     Ok(verdict.is_pass())
 }
 

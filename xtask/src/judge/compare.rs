@@ -2,11 +2,11 @@
 
 use image::buffer::ConvertBuffer;
 use image::{GrayImage, Rgba, RgbaImage, imageops};
+use probe::regions::{Pixel, wrong_regions};
 use probe::{Answer, Export};
 
 use super::words;
 use crate::course::Judge;
-use probe::regions::{Pixel, wrong_regions};
 
 /// Grey levels of a mask that are further apart than this are different answers.
 const MASK_LEVELS: u8 = 63;

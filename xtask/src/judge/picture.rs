@@ -3,9 +3,9 @@
 use font8x8::legacy::BASIC_LEGACY;
 use image::{Rgb, RgbImage, RgbaImage};
 use probe::pixels::{self, brightness};
+use probe::regions::Pixel;
 
 use super::Fault;
-use probe::regions::Pixel;
 
 const MARGIN: u32 = 12;
 const CAPTION: u32 = 20;

@@ -1,7 +1,6 @@
 //! A wrong region, as one would describe it to a student.
 
 use image::RgbaImage;
-
 use probe::regions::Pixel;
 
 pub fn region(
