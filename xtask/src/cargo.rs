@@ -56,7 +56,7 @@ impl Build {
         }
         spinner.finish_and_clear();
         if !child.wait()?.success() && build.errors.is_empty() {
-            bail!("cargo failed:\n{}", probe::files::read_text(complaints.path())?.trim_end());
+            bail!("cargo failed:\n{}", files::read_text(complaints.path())?.trim_end());
         }
         Ok(build)
     }

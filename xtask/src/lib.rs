@@ -2,9 +2,10 @@
 
 pub mod commands;
 pub mod course;
-pub mod judge;
+pub mod examiner;
 pub mod testing;
 
+mod asking;
 mod cargo;
 mod changes;
 mod compiler;

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use probe::files;
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Step, check_format};

@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
-use probe::files;
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
@@ -62,7 +61,7 @@ impl Sources {
     pub fn text(&self, name: &str) -> String {
         self.0
             .get(name)
-            .map_or(String::new(), |bytes| probe::text::decode(bytes).replace("\r\n", "\n"))
+            .map_or(String::new(), |bytes| files::text::decode(bytes).replace("\r\n", "\n"))
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use probe::files;
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Course, FORMAT, Step, check_format};

@@ -8,10 +8,10 @@ use std::sync::Mutex;
 use probe::{Answer, Probe};
 use tempfile::TempDir;
 
+use crate::asking;
 use crate::cargo::Build;
 use crate::compiler::Compiler;
 use crate::course::Course;
-use crate::judge;
 use crate::mistakes::{Edit, Variant};
 use crate::sources::Sources;
 
@@ -85,7 +85,7 @@ pub fn render(step: &str, probes: &[Probe]) -> Vec<Answer> {
         .iter()
         .enumerate()
         .map(|(index, it)| Probe { name: index.to_string(), ..it.clone() });
-    judge::ask_solution(&program(step), &named.collect::<Vec<_>>())
+    asking::ask_solution(&program(step), &named.collect::<Vec<_>>())
         .unwrap_or_else(|error| panic!("{error:#}"))
 }
 

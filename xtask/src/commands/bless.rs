@@ -5,11 +5,14 @@ use std::process::Command;
 use anyhow::{Result, anyhow, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage};
-use probe::{Answer, Export, Probe, files};
+use probe::{Answer, Export, Probe};
 
 use super::verify::{Candidate, Role, Trial};
+use judge::Symptom;
+
+use crate::asking::{self};
 use crate::course::{Course, Judge, Step};
-use crate::judge::{self, Examiner, Symptom};
+use crate::examiner::Examiner;
 use crate::{cargo, process, sources};
 
 #[derive(clap::Args)]
@@ -28,7 +31,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
         course.require_released(step)?;
         let spec = step.spec()?;
         let program = cargo::program(course, &step.name)?;
-        let expected = judge::ask_solution(&program, &spec.probes)?;
+        let expected = asking::ask_solution(&program, &spec.probes)?;
         let mut written = references(step, spec.judge, &spec.probes, &expected)?;
         picture(&program, &spec.picture, &step.folder.join("picture.png"))?;
         if arguments.quick {

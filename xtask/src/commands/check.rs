@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use console::style;
-use probe::files;
+use judge::Verdict;
 
 use crate::cargo::{self, Build};
 use crate::course::{Course, Judge, Step};
-use crate::judge::{Examiner, Verdict};
+use crate::examiner::Examiner;
 use crate::student::Workbench;
 use crate::terminal;
 

@@ -5,13 +5,13 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow, ensure};
 use console::{Style, style};
 use image::RgbaImage;
-use probe::{Probe, files};
+use probe::Probe;
 use similar::ChangeTag;
 
+use crate::asking;
 use crate::cargo;
 use crate::changes::{self, ChangedFile, Line};
 use crate::course::{Course, Step};
-use crate::judge;
 use crate::sources::Sources;
 use crate::student::Workbench;
 
@@ -87,7 +87,7 @@ fn side<'a>(course: &'a Course, name: &str) -> Result<Side<'a>> {
 
 fn frame(course: &Course, side: &Side, probe: &Probe) -> Result<RgbaImage> {
     let program = Command::new(cargo::program(course, &side.package)?);
-    let run = judge::ask(program, std::slice::from_ref(probe), judge::PATIENCE)?;
+    let run = asking::ask(program, std::slice::from_ref(probe), asking::PATIENCE)?;
     Ok(run.map_err(|verdict| anyhow!("{}: {verdict}", side.package))?.remove(0).frame)
 }
 

@@ -1,8 +1,8 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
+use files::MEGABYTE;
 use indicatif::ProgressIterator;
-use probe::files::{self, MEGABYTE};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 

@@ -2,10 +2,11 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use console::style;
+use judge::Verdict;
 
 use crate::cargo;
 use crate::course::Course;
-use crate::judge::{Examiner, Verdict};
+use crate::examiner::Examiner;
 
 /// Returns whether all is well.
 pub fn run(course: &Course) -> Result<bool> {

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use probe::files;
 use rayon::prelude::*;
 
 use crate::course::Course;
 use crate::grading::{self, Ambiguous, Evidence, Exam, Row, Sandbox, Submission, Work};
 use crate::sources::{self, Sources};
-use crate::{cargo, judge};
+use crate::{asking, cargo};
 
 /// The most of one source file that the report shows.
 const MOST_SHOWN: usize = 50_000;
@@ -134,7 +133,7 @@ impl<'a> Grader<'a> {
             let unseen = grading::unseen_probes(&examiner.probes, seed);
             examiner
                 .expected
-                .extend(judge::ask_solution(&cargo::program(course, &step.name)?, &unseen)?);
+                .extend(asking::ask_solution(&cargo::program(course, &step.name)?, &unseen)?);
             examiner.probes.extend(unseen);
             format!("{step} {:?} {:?}", examiner.judge, examiner.probes).hash(&mut edition);
             examiner.expected.iter().for_each(|answer| answer.frame.as_raw().hash(&mut edition));

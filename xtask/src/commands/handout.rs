@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use probe::files;
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Course, FORMAT, Judge, Step, check_format};

@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use console::style;
-use probe::files;
 
 use crate::course::Course;
 use crate::grading::{self, Evidence, Exam, Work};

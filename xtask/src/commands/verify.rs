@@ -5,12 +5,14 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
 use console::style;
+use judge::Verdict;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
+use crate::asking::{self, Run};
 use crate::compiler::Compiler;
 use crate::course::{Course, Judge, Step};
-use crate::judge::{self, Examiner, Run, Verdict};
+use crate::examiner::Examiner;
 use crate::mistakes::{Mistakes, Variant};
 use crate::sources::Sources;
 use crate::{cargo, grading};
@@ -111,7 +113,7 @@ impl<'a> Trial<'a> {
         let run = |candidate: &Candidate| {
             let mut command = Command::new(&candidate.program);
             command.envs(driver.into_iter().flat_map(crate::testing::mesa_driver));
-            judge::ask(command, &probes, judge::PATIENCE * 10)
+            asking::ask(command, &probes, asking::PATIENCE * 10)
         };
         self.candidates.par_iter().map(run).collect()
     }
@@ -120,7 +122,7 @@ impl<'a> Trial<'a> {
     fn right_answers_pass_unseen_probes(&self) -> Result<bool> {
         let spec = self.step.spec()?;
         let probes = grading::unseen_probes(&spec.probes, 0);
-        let expected = judge::ask_solution(&self.candidates[0].program, &probes)?;
+        let expected = asking::ask_solution(&self.candidates[0].program, &probes)?;
         let examiner =
             Examiner { judge: spec.judge, probes, expected, symptoms: Vec::new(), unchanged: None };
         let mut sound = true;
@@ -154,7 +156,7 @@ impl<'a> Trial<'a> {
                         self.step,
                         name.replace('`', "")
                     ));
-                    probe::files::write_png(&path, &fault.picture())?;
+                    files::write_png(&path, &fault.picture())?;
                     println!("See {}\n", path.display());
                 }
                 sound = false;

@@ -6,10 +6,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use probe::files;
 use serde::Deserialize;
 
-pub use spec::{FORMAT, Judge, Spec, check_format};
+pub use judge::Judge;
+pub use spec::{FORMAT, Spec, check_format};
 
 pub struct Course {
     pub root: PathBuf,
@@ -204,5 +204,5 @@ pub fn subfolders(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
 
 fn unknown<'a>(kind: &str, typed: &str, names: impl Iterator<Item = &'a String>) -> anyhow::Error {
     let names: Vec<_> = names.map(String::as_str).collect();
-    anyhow!("there is no {kind} `{typed}`{}", probe::spelling::advice(typed, &names))
+    anyhow!("there is no {kind} `{typed}`{}", files::spelling::advice(typed, &names))
 }

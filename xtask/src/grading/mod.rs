@@ -14,15 +14,17 @@ use image::RgbImage;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use judge::Verdict;
 pub use report::{Row, write_csv, write_html};
 pub use sandbox::Sandbox;
 pub use submission::{Ambiguous, Submission, Work};
 pub use unseen::unseen_probes;
 
+use crate::asking::{self};
 use crate::cargo;
 use crate::compiler::Compiler;
 use crate::course::{Course, Step, Worksheet};
-use crate::judge::{self, Examiner, Verdict};
+use crate::examiner::Examiner;
 use crate::sources::Sources;
 
 /// One exercise, ready to be sat.
@@ -125,7 +127,7 @@ impl<'a> Hall<'a> {
         let run = match (&self.programs[&key], self.sandbox) {
             (Err(verdict), _) => Err(verdict.clone()),
             (Ok(program), Some(sandbox)) => sandbox.ask(program, probes)?,
-            (Ok(program), None) => judge::ask(Command::new(program), probes, judge::PATIENCE)?,
+            (Ok(program), None) => asking::ask(Command::new(program), probes, asking::PATIENCE)?,
         };
         // A hang is waited for once, and not again at every step.
         if let Err(hung @ Verdict::Hung(_)) = &run {

@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use probe::files;
 use serde::{Deserialize, Serialize};
 
 use super::{Evidence, Mark};

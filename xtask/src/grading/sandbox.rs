@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
+use files::MEGABYTE;
 use probe::Probe;
-use probe::files::MEGABYTE;
 use tempfile::TempDir;
 
+use crate::asking::{self, Run};
 use crate::compiler::{self, Compiler};
-use crate::judge::{self, Run};
 use crate::process::{self, Ending};
 use crate::sources::{self, Sources};
 
@@ -49,7 +49,7 @@ impl Sandbox {
             secrets.iter().copied().chain(home.as_deref()).filter_map(|it| it.canonicalize().ok());
         let exposed = |folder: &PathBuf| SYSTEM.iter().any(|system| folder.starts_with(system));
         let sandbox = Self { secrets: secrets.filter(exposed).collect() };
-        match process::run(&mut sandbox.command(&[], "true"), judge::PATIENCE, 0)? {
+        match process::run(&mut sandbox.command(&[], "true"), asking::PATIENCE, 0)? {
             Ending::Exited { status, .. } if status.success() => Ok(sandbox),
             Ending::Exited { complaints, .. } => bail!(complaints),
             Ending::OutOfTime => bail!("bubblewrap does not answer"),
@@ -130,7 +130,7 @@ impl Sandbox {
         })
     }
 
-    /// As [`judge::ask`].
+    /// As [`asking::ask`].
     pub fn ask(&self, program: &Path, probes: &[Probe]) -> Result<Run> {
         let folder = TempDir::new()?;
         let (given, answers) = (folder.path().join("given"), folder.path().join("answers"));
@@ -140,27 +140,27 @@ impl Sandbox {
         {
             let name = Path::new(&index.to_string())
                 .join(file.file_name().context("a probe's file has no name")?);
-            sources::write_file(&given.join(&name), probe::files::read(file, MOST_ANSWERS)?)?;
+            sources::write_file(&given.join(&name), files::read(file, MOST_ANSWERS)?)?;
             *file = name;
         }
         sources::create_folder(&given)?;
-        judge::write_probes(&given.join("probes.toml"), &inside)?;
+        asking::write_probes(&given.join("probes.toml"), &inside)?;
 
         let script = "/program --probes /given/probes.toml --out /tmp/out >/dev/null && mkdir -p /tmp/out && tar -c -C /tmp/out .";
         let mut command = self
             .command(&[(program, Path::new("/program")), (&given, Path::new("/given"))], script);
-        let ending = process::run(&mut command, judge::PATIENCE, MOST_ANSWERS)?;
+        let ending = process::run(&mut command, asking::PATIENCE, MOST_ANSWERS)?;
         sources::create_folder(&answers)?;
-        Ok(judge::finished(ending, judge::PATIENCE).and_then(|archive| {
+        Ok(asking::finished(ending, asking::PATIENCE).and_then(|archive| {
             // An archive that is cut short or forged leaves answers missing, and that is the verdict.
             unpack(&archive, &answers, probes.len()).ok();
-            judge::read_answers(&answers, probes)
+            asking::read_answers(&answers, probes)
         }))
     }
 }
 
 fn write_program(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
-    probe::files::write(path, bytes)?;
+    files::write(path, bytes)?;
     #[cfg(unix)]
     std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
     Ok(path.into())

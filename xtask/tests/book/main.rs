@@ -8,10 +8,10 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use image::RgbaImage;
-use probe::{Answer, Probe, Report, files};
+use judge::{Fault, compare};
+use probe::{Answer, Probe, Report};
 use serde_json::json;
 use xtask::course::{Course, Judge, Step};
-use xtask::judge::{Fault, compare};
 use xtask::testing;
 
 use browser::{Browser, eventually};

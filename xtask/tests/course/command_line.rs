@@ -3,7 +3,6 @@
 use std::fs;
 
 use image::{DynamicImage, GrayImage, Luma};
-use probe::files;
 use tempfile::TempDir;
 use xtask::testing::{command, course, refuses, succeeds};
 

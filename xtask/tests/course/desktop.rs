@@ -84,7 +84,7 @@ impl Desktop {
             .args(["-silent", "-window", window, "-quality", "10", "png24:-"])
             .output()
             .expect("ImageMagick");
-        probe::pixels::without_alpha(&probe::images::decode(&png.stdout).unwrap())
+        files::images::without_alpha(&files::images::decode(&png.stdout).unwrap())
     }
 
     /// Waits until a window shows a picture.

@@ -3,7 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use xtask::judge::{Examiner, Verdict};
+use judge::Verdict;
+use xtask::examiner::Examiner;
 use xtask::testing::{course, edited_program, refuses, succeeds};
 
 use crate::{FRAGMENT, MAIN};

@@ -1,9 +1,9 @@
 //! What holds for every step. A new one is tested as soon as its folder exists.
 
-use probe::files::{self, MEGABYTE};
+use files::MEGABYTE;
 use walkdir::WalkDir;
 use xtask::course::Judge;
-use xtask::judge::Examiner;
+use xtask::examiner::Examiner;
 use xtask::testing::{course, program, succeeds};
 
 use crate::xtask;

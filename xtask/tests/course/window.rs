@@ -20,7 +20,7 @@ fn screenshot(program: &Path, size: &str) -> RgbImage {
         "--size",
         size,
     ]));
-    probe::files::read_image(&folder.path().join("a.png")).unwrap().into_rgb8()
+    files::read_image(&folder.path().join("a.png")).unwrap().into_rgb8()
 }
 
 fn escape(desktop: &Desktop, mut step: Running) {
@@ -135,7 +135,7 @@ fn a_saved_shader_reloads_and_a_broken_one_leaves_the_last_running() {
     );
 
     // Many editors save by renaming a new file over the old.
-    probe::files::write(&shader, text.replace(".rgb", ".bgr")).unwrap();
+    files::write(&shader, text.replace(".rgb", ".bgr")).unwrap();
     desktop.shows(&window, "the mended shader is used", &screenshot(&program, "640x480"));
     escape(&desktop, step);
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
-use probe::files;
 use xtask::testing::{course, succeeds};
 
 /// Each library that `cargo tree` lists for these arguments, with its features.

@@ -53,12 +53,12 @@ mod platform;
 mod platform;
 
 pub use camera::Camera;
+pub use files::MEGABYTE;
 pub use frame::Frame;
 pub use gl::{Attribute, Format, Framebuffer, Gl, Mesh, Program, Texture, Uniform};
 pub use lesson::{Event, Lesson};
 pub use params::{Control, Param, Parameters};
 pub use platform::Progress;
-pub use probe::files::MEGABYTE;
 pub use probe::{Export, Key, Size};
 pub use source::Source;
 pub use web_time::Instant;

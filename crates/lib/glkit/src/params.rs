@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use probe::spelling;
+use files::spelling;
 
 use crate::Source;
 

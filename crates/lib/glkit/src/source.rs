@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
+use files::{images, text};
 use image::RgbaImage;
-use probe::{files, images, text};
 
 /// A shader, built in and reloaded when it is saved.
 ///

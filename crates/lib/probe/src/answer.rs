@@ -4,8 +4,6 @@ use anyhow::{Context, Result};
 use image::{GrayImage, RgbaImage};
 use serde::{Deserialize, Serialize};
 
-use crate::files;
-
 /// What a step computed, apart from its picture.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Export {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::{Key, Size, files};
+use crate::{Key, Size};
 
 /// Parameters by name.
 type Settings = BTreeMap<String, toml::Value>;

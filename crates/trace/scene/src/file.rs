@@ -105,7 +105,7 @@ impl Scene {
         let text = source.text()?;
         let folder = source.path().and_then(Path::parent).unwrap_or(Path::new(""));
         let stand_in = mesh.map(read_mesh).transpose()?;
-        let build = || probe::text::toml::<SceneFile>(&text)?.build(&text, folder, stand_in);
+        let build = || files::text::toml::<SceneFile>(&text)?.build(&text, folder, stand_in);
         build().with_context(|| format!("cannot read {source}"))
     }
 }
@@ -133,7 +133,7 @@ impl Shelf<'_> {
 
 impl SceneFile {
     fn build(self, text: &str, folder: &Path, mut stand_in: Option<Mesh>) -> Result<Scene> {
-        let line = |start: usize| probe::text::line_number(text, start);
+        let line = |start: usize| files::text::line_number(text, start);
         let origin = self.camera.origin();
         ensure!(
             (1..=MOST_LIGHTS).contains(&self.light.len()),

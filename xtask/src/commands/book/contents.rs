@@ -5,7 +5,6 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use probe::files;
 
 use super::html::{self, Card};
 use super::lesson;

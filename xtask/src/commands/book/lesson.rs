@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use probe::{Probe, files};
+use probe::Probe;
 use regex_lite::{Captures, Regex};
 
 use super::html;

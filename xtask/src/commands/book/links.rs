@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use probe::files;
 use regex_lite::Regex;
 
 use super::site::tidy;

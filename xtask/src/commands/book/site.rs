@@ -3,7 +3,6 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
-use probe::files;
 
 use super::markdown;
 use super::tools::Tools;

@@ -1,7 +1,6 @@
 //! The code that a new step begins with.
 
 use anyhow::{Result, bail, ensure};
-use probe::files;
 use regex_lite::{NoExpand, Regex, escape};
 
 use super::Files;

@@ -1,7 +1,6 @@
 mod inherit;
 
 use anyhow::{Context, Result, bail, ensure};
-use probe::files;
 use regex_lite::Regex;
 
 use crate::course::{Course, Step, Worksheet};

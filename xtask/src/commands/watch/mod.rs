@@ -10,8 +10,10 @@ use anyhow::Result;
 use console::style;
 
 use super::{check, hint, start};
+use judge::Verdict;
+
 use crate::course::{Course, Step};
-use crate::judge::{Examiner, Verdict};
+use crate::examiner::Examiner;
 use crate::sources::Sources;
 use crate::student::Workbench;
 use events::{Event, Events};

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use console::{Term, style};
-use probe::files;
 
 use crate::course::{Course, Step};
 use crate::student::Workbench;

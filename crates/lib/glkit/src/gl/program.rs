@@ -6,7 +6,7 @@ use glow::HasContext;
 use super::Gl;
 use super::shader::{self, ShaderError};
 use super::uniform::{Uniform, glsl_type};
-use probe::spelling;
+use files::spelling;
 
 use crate::Source;
 

@@ -84,7 +84,7 @@ impl Texture {
             if width.max(height) <= 1 {
                 break;
             }
-            mipmap = Cow::Owned(probe::pixels::halved(&mipmap));
+            mipmap = Cow::Owned(files::images::halved(&mipmap));
         }
         texture.sample_with(glow::LINEAR_MIPMAP_LINEAR, glow::REPEAT);
         Ok(texture)

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use files::images;
 use nalgebra_glm::Vec2;
-use probe::{Probes, files, pixels};
+use probe::Probes;
 
 use super::options::{Options, Task};
 use super::{context, record};
@@ -82,7 +83,7 @@ fn still(player: &mut Player, screenshot: Option<&Path>, export: Option<&Path>) 
         data.save(&files::named(path, data.extension()).context("--export")?)?;
     }
     if let Some(path) = screenshot {
-        files::write_png(path, &pixels::without_alpha(&player.screen.read()))?;
+        files::write_png(path, &images::without_alpha(&player.screen.read()))?;
     }
     Ok(())
 }

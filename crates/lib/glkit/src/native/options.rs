@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Arg, ArgGroup, CommandFactory, FromArgMatches, Parser, value_parser};
+use files::named;
 use nalgebra_glm::Vec2;
-use probe::files::named;
 
 use crate::lesson::{Instance, Step};
 use crate::params::{self, finite};

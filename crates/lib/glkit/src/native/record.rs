@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use color_quant::NeuQuant;
 use image::RgbaImage;
-use probe::files;
 
 use super::Progress;
 use crate::player::Player;

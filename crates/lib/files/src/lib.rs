@@ -1,6 +1,10 @@
 //! Reading and writing, the same way in every step and command: errors name the file, a file that
 //! is too large is refused before it is read, and a failed write leaves the old file whole.
 
+pub mod images;
+pub mod spelling;
+pub mod text;
+
 use std::fs::File;
 use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -9,8 +13,6 @@ use anyhow::{Context, Result, ensure};
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageBuffer, ImageEncoder, PixelWithColorType};
 use serde::de::DeserializeOwned;
-
-use crate::{images, text};
 
 pub const MEGABYTE: u64 = 1 << 20;
 /// The most bytes in a shader, script, source file or TOML file.

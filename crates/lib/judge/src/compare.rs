@@ -1,12 +1,12 @@
 //! One answer against the right one, in each of the ways that a step can be judged.
 
+use crate::regions::{Pixel, wrong_regions};
 use image::buffer::ConvertBuffer;
 use image::{GrayImage, Rgba, RgbaImage, imageops};
-use probe::regions::{Pixel, wrong_regions};
 use probe::{Answer, Export};
 
 use super::words;
-use crate::course::Judge;
+use crate::Judge;
 
 /// Grey levels of a mask that are further apart than this are different answers.
 const MASK_LEVELS: u8 = 63;

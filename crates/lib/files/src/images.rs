@@ -8,7 +8,9 @@ use std::io::Cursor;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use image::buffer::ConvertBuffer;
 use image::codecs::png::PngDecoder;
-use image::imageops::{flip_horizontal_in_place, flip_vertical_in_place, rotate90, rotate270};
+use image::imageops::{
+    flip_horizontal_in_place, flip_vertical_in_place, rotate90, rotate270, thumbnail,
+};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, Limits, RgbImage, RgbaImage};
 use zune_jpeg::JpegDecoder;
@@ -52,6 +54,15 @@ fn jpeg(bytes: &[u8]) -> Result<(DynamicImage, Orientation)> {
     let image = RgbImage::from_raw(width, height, decoder.decode().map_err(damaged)?);
     let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
     Ok((image.context(DAMAGED)?.into(), orientation.unwrap_or(Orientation::NoTransforms)))
+}
+
+/// The next mipmap: half as wide and half as high, but at least one pixel each way.
+pub fn halved(image: &RgbaImage) -> RgbaImage {
+    thumbnail(image, (image.width() / 2).max(1), (image.height() / 2).max(1))
+}
+
+pub fn without_alpha(image: &RgbaImage) -> RgbImage {
+    image.convert()
 }
 
 fn damaged(cause: impl std::fmt::Display) -> anyhow::Error {

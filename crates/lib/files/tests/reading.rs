@@ -2,10 +2,10 @@
 
 use std::io::Cursor;
 
+use files::{images, text};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage, RgbaImage};
 use jpeg_encoder::{ColorType, Encoder};
-use probe::{images, text};
 
 /// Smooth enough to survive a JPEG, and different in every corner.
 fn ramp() -> RgbImage {

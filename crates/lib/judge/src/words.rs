@@ -1,7 +1,7 @@
 //! A wrong region, as one would describe it to a student.
 
+use crate::regions::Pixel;
 use image::RgbaImage;
-use probe::regions::Pixel;
 
 pub fn region(
     pixels: &[Pixel],
@@ -22,7 +22,7 @@ pub fn region(
             found[3], wanted[3]
         );
     }
-    let brightness = |[red, green, blue, _]: [u8; 4]| probe::pixels::brightness([red, green, blue]);
+    let brightness = |[red, green, blue, _]: [u8; 4]| brightness([red, green, blue]);
     let errs = |way: i32| {
         pixels.iter().any(|&it| (brightness(yours[it].0) - brightness(expected[it].0)) * way > 0)
     };
@@ -43,6 +43,11 @@ pub fn region(
         };
     let rgb = |[red, green, blue, _]: [u8; 4]| format!("({red}, {green}, {blue})");
     format!("{extent} {contrast}: on average {} in place of {}.", rgb(found), rgb(wanted))
+}
+
+/// From 0 for black to 765 for white.
+pub fn brightness(colour: [u8; 3]) -> i32 {
+    colour.into_iter().map(i32::from).sum()
 }
 
 fn mean(pixels: &[Pixel], frame: &RgbaImage) -> [u8; 4] {

@@ -4,11 +4,7 @@
 //! probes. `bless` stores one for each known mistake, in a few hundred bytes, so a student's check
 //! compiles no mistake: it looks for the stored symptoms that are most like the student's own.
 
-use std::path::Path;
-
-use anyhow::Result;
 use image::{Rgba, RgbaImage};
-use probe::files;
 
 use super::{Cause, Fault};
 
@@ -52,10 +48,6 @@ impl Symptom {
         Self(RgbaImage::from_fn(SIDE, height, |x, y| {
             Rgba(cells[(y * SIDE + x) as usize].map(level))
         }))
-    }
-
-    pub fn load(path: &Path) -> Result<Self> {
-        Ok(Self(files::read_image(path)?.into_rgba8()))
     }
 
     /// Probes that only one of the two has, as the grader's unseen ones are, do not count.

@@ -1,9 +1,10 @@
 //! Two frames and their difference, in one picture.
 
+use crate::regions::Pixel;
+use crate::words::brightness;
 use font8x8::legacy::BASIC_LEGACY;
+use image::buffer::ConvertBuffer;
 use image::{Rgb, RgbImage, RgbaImage};
-use probe::pixels::{self, brightness};
-use probe::regions::Pixel;
 
 use super::Fault;
 
@@ -36,9 +37,10 @@ impl Fault {
 /// Two named frames, and a pale copy of the second on which the pixels `differing` are marked: blue
 /// where the first is darker, and orange where it is brighter.
 pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> RgbImage {
-    let [first, second] = frames.map(|(_, frame)| pixels::without_alpha(frame));
+    let [first, second]: [RgbImage; 2] = frames.map(|(_, frame)| frame.convert());
     let (width, height) = second.dimensions();
-    let mut difference = pixels::faded(&second);
+    let mut difference = second.clone();
+    difference.pixels_mut().for_each(|it| *it = Rgb([190 + (brightness(it.0) / 12) as u8; 3]));
     for &pixel in differing {
         difference[pixel] = if brightness(first[pixel].0) < brightness(second[pixel].0) {
             TOO_DARK
@@ -55,7 +57,7 @@ pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> Rgb
     for (index, (caption, panel)) in (0..).zip(panels) {
         let left = MARGIN + index * pitch;
         write(&mut picture, left, MARGIN, &caption[..caption.len().min(pitch as usize / 8 - 1)]);
-        pixels::paste(&mut picture, &panel, left, MARGIN + CAPTION);
+        image::imageops::replace(&mut picture, &panel, left.into(), (MARGIN + CAPTION).into());
     }
     picture
 }
