@@ -55,27 +55,27 @@ mod platform;
 pub use camera::Camera;
 pub use files::MEGABYTE;
 pub use frame::Frame;
-pub use gl::{Attribute, Format, Framebuffer, Gl, Mesh, Program, Texture, Uniform};
+pub use gl::{Attribute, Format, Framebuffer, Gl, Mesh, NotCreated, Program, Texture, Uniform};
 pub use lesson::{Event, Lesson};
 pub use params::{Control, Param, Parameters};
 pub use platform::Progress;
 pub use probe::{Export, Key, Size};
 pub use source::Source;
 pub use web_time::Instant;
-pub use {anyhow, glow, image, nalgebra_glm as glm};
+pub use {anyhow, bytemuck, glow, image, nalgebra_glm as glm};
 
 /// What nearly every step needs.
 pub mod prelude {
     pub use std::process::ExitCode;
 
-    pub use anyhow::Result;
+    pub use anyhow::{Result, bail};
     pub use glow::HasContext;
     pub use image::{Rgba, RgbaImage};
     pub use nalgebra_glm::{Mat4, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
     pub use crate::{
         Camera, Event, Export, Format, Frame, Framebuffer, Gl, Key, Lesson, Mesh, Program, Size,
-        Source, Texture, glm, glow, image, params, shader,
+        Source, Texture, bytemuck, glm, glow, image, params, shader,
     };
 }
 

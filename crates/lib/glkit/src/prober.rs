@@ -24,8 +24,10 @@ impl Prober {
 
     pub fn answer(&mut self, probe: &Probe) -> Result<Answer> {
         let screen = Screen::new(&self.gl, probe.size, false)?;
+        self.gl.set_plain(probe.plain);
         let alike = |last: &Probe| {
-            last.set == probe.set && last.files == probe.files && last.has_no_input()
+            (&last.set, &last.files, last.plain) == (&probe.set, &probe.files, probe.plain)
+                && last.has_no_input()
         };
         let (mut player, mut refused) = match self.last.take().filter(|(last, ..)| alike(last)) {
             Some((_, player, refused)) => (Player { screen, ..player }, refused),

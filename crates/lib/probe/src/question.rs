@@ -35,6 +35,8 @@ pub struct Probe {
     pub moved: Settings,
     /// Files, by the name of their option; relative to the file that holds the probe.
     pub files: BTreeMap<String, PathBuf>,
+    /// Whether the lesson must do without `Mesh`, `Program`, `Texture` and `Framebuffer`.
+    pub plain: bool,
 }
 
 impl Default for Probe {
@@ -51,6 +53,7 @@ impl Default for Probe {
             set: BTreeMap::new(),
             moved: BTreeMap::new(),
             files: BTreeMap::new(),
+            plain: false,
         }
     }
 }

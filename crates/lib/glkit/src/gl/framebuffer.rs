@@ -16,6 +16,7 @@ impl Framebuffer {
     /// Attaches a texture for colour, a texture for depth, or both.
     #[track_caller]
     pub fn new(watched: &Gl, colour: Option<&Texture>, depth: Option<&Texture>) -> Result<Self> {
+        watched.note_wrapper("Framebuffer", "`create_framebuffer`");
         let gl = watched.deref();
         let id = unsafe { gl.create_framebuffer() }.map_err(Error::msg)?;
         let framebuffer = Self { gl: watched.clone(), id };

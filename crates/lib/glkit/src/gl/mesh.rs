@@ -35,7 +35,9 @@ struct Buffer {
 
 impl Mesh {
     /// A mesh with no vertices yet.
+    #[track_caller]
     pub fn new(gl: &Gl) -> Self {
+        gl.note_wrapper("Mesh", "`create_vertex_array` and `create_buffer`");
         let id = unsafe { gl.raw().create_vertex_array() }.expect("a live context");
         Self { gl: gl.clone(), id, attributes: BTreeMap::new(), indices: None, reach: 0 }
     }

@@ -3,6 +3,7 @@
 mod framebuffer;
 mod inspect;
 mod mesh;
+mod plain;
 mod problems;
 mod program;
 mod screen;
@@ -21,6 +22,7 @@ use glow::HasContext;
 
 pub use framebuffer::Framebuffer;
 pub use mesh::{Attribute, Mesh};
+pub use plain::NotCreated;
 use problems::Problems;
 pub use program::Program;
 pub(crate) use screen::Screen;
@@ -43,6 +45,8 @@ struct Shared {
     /// The line that made the latest call, until its errors have been collected.
     caller: Cell<Option<&'static Location<'static>>>,
     inspect_draws: Cell<bool>,
+    /// Whether the wrappers are forbidden.
+    plain: Cell<bool>,
     problems: RefCell<Problems>,
 }
 
@@ -73,6 +77,7 @@ impl Gl {
             screen: Cell::default(),
             caller: Cell::default(),
             inspect_draws: Cell::default(),
+            plain: Cell::default(),
             problems,
         }))
     }

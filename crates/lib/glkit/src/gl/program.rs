@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use glow::HasContext;
 
 use super::Gl;
@@ -24,7 +24,8 @@ impl Program {
     /// Compiles and links two shaders, each from [`shader!`](crate::shader).
     #[track_caller]
     pub fn new(gl: &Gl, vertex: Source, fragment: Source) -> Result<Self> {
-        let id = unsafe { gl.create_program() }.map_err(Error::msg)?;
+        gl.note_wrapper("Program", "`create_program` and `create_shader`");
+        let id = unsafe { gl.create_program() }?;
         let mut program = Self { gl: gl.clone(), id, active: HashMap::new(), declared: Vec::new() };
         let gl = gl.raw();
         for (kind, file) in [(glow::VERTEX_SHADER, &vertex), (glow::FRAGMENT_SHADER, &fragment)] {

@@ -7,11 +7,36 @@ use glow::HasContext;
 
 use crate::Source;
 
-/// Shaders keep to what both of these accept. `#line` makes the driver count as an editor does.
-const DESKTOP_HEADER: &str = "#version 330 core\n#line 1\n";
-const WEB_HEADER: &str = "#version 300 es\n\
+/// Shaders keep to what both of these accept. A browser has only the second.
+const DESKTOP_VERSION: &str = "#version 330 core";
+const WEB_VERSION: &str = "#version 300 es\n\
     precision highp float; precision highp int;\n\
     precision highp sampler2D; precision highp sampler2DShadow;\n#line 1\n";
+
+impl Source {
+    /// The file as GLSL, for `shader_source`. It is the file's text, except in a browser, where a
+    /// first line of `#version 330 core` becomes WebGL's name for that language, `#version 300 es`.
+    pub fn glsl(&self) -> Result<String> {
+        self.text().map(for_this_platform)
+    }
+}
+
+fn for_this_platform(text: String) -> String {
+    match text.strip_prefix(DESKTOP_VERSION) {
+        Some(rest) if cfg!(target_arch = "wasm32") => format!("{WEB_VERSION}{rest}"),
+        _ => text,
+    }
+}
+
+/// A shader that names no version is given ours. `#line` makes the driver count as an editor does.
+fn with_version(text: &str) -> String {
+    let is_version = |line: &str| line.replace([' ', '\t'], "").starts_with("#version");
+    if without_comments(text).lines().any(is_version) {
+        text.to_owned()
+    } else {
+        format!("{DESKTOP_VERSION}\n#line 1\n{text}")
+    }
+}
 
 /// GLSL that does not compile or link. Saving the file can mend it, so a window stays open.
 #[derive(Debug)]
@@ -33,13 +58,9 @@ pub fn attach(
     file: &Source,
 ) -> Result<String> {
     let text = file.text()?;
-    // A shader written from a book starts with a version line of its own.
-    let lines =
-        text.lines().map(|line| if line.trim().starts_with("#version") { "" } else { line });
-    let header = if gl.version().is_embedded { WEB_HEADER } else { DESKTOP_HEADER };
     unsafe {
         let shader = gl.create_shader(kind).map_err(Error::msg)?;
-        gl.shader_source(shader, &lines.fold(header.to_owned(), |all, line| all + line + "\n"));
+        gl.shader_source(shader, &for_this_platform(with_version(&text)));
         gl.compile_shader(shader);
         let log = (!gl.get_shader_compile_status(shader)).then(|| gl.get_shader_info_log(shader));
         gl.attach_shader(program, shader);
@@ -114,6 +135,14 @@ mod tests {
         assert_eq!(locate("0(7) : error C1008: undefined"), Some((7, "error C1008: undefined")));
         assert_eq!(locate("ERROR: 0:3: 'x' : undeclared"), Some((3, "'x' : undeclared")));
         assert_eq!(locate("ERROR: 2 compilation errors."), None);
+    }
+
+    #[test]
+    fn only_a_shader_with_no_version_is_given_one() {
+        for own in ["#version 410 core\n", "// Mine.\r\n  # version 300 es\r\n"] {
+            assert_eq!(with_version(own), own);
+        }
+        assert!(with_version("/* Not\n#version 120 */\n").starts_with("#version 330 core\n"));
     }
 
     #[test]

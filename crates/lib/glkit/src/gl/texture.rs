@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, ensure};
 use glow::HasContext;
 use image::RgbaImage;
 
@@ -55,13 +55,14 @@ impl Texture {
     /// An empty texture, clamped at its edges.
     #[track_caller]
     pub fn new(gl: &Gl, format: Format, size: impl Into<Size>) -> Result<Self> {
+        gl.note_wrapper("Texture", "`create_texture`");
         let size = size.into();
         let longest = unsafe { gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) } as u32;
         ensure!(
             size.width.max(size.height) <= longest,
             "a texture of {size} is past this driver's limit of {longest} pixels a side"
         );
-        let id = unsafe { gl.create_texture() }.map_err(Error::msg)?;
+        let id = unsafe { gl.create_texture() }?;
         let mut texture = Self { gl: gl.clone(), id, format, size };
         texture.store(size, None);
         texture.sample_with(format.layout().filter, glow::CLAMP_TO_EDGE);
