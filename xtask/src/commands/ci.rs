@@ -13,8 +13,11 @@ use crate::{cargo, process};
 /// The systems that CI cannot run, and the packages whose code differs there. The vector code
 /// differs on a Mac's processor.
 const OTHER_SYSTEMS: [(&str, &str); 3] = [
-    ("x86_64-pc-windows-msvc", "-p glkit -p xtask"),
-    ("aarch64-apple-darwin", "-p glkit -p xtask -p raytrace -p sunsweep -p visibility"),
+    ("x86_64-pc-windows-msvc", "-p glkit -p xtask -p basics-standalone"),
+    (
+        "aarch64-apple-darwin",
+        "-p glkit -p xtask -p basics-standalone -p raytrace -p sunsweep -p visibility",
+    ),
     ("wasm32-unknown-unknown", "-p glkit -p terrain-scene"),
 ];
 

@@ -83,6 +83,9 @@ pub fn run(course: &Course, Arguments { folder, through }: Arguments) -> Result<
         for step in &worksheet.steps {
             handout.add_step(step, is_released(step))?;
         }
+        if let Some(folder) = &worksheet.standalone {
+            handout.add_standalone(folder, worksheet.steps.iter().all(is_released))?;
+        }
     }
     handout.write(&folder, &earlier)?;
 
@@ -157,11 +160,6 @@ impl Handout<'_> {
             self.course.require_released(step)?;
             return self.add_crate(&step.folder);
         }
-        self.add(&step.folder)?;
-        let folder = self.name(&step.folder);
-        self.files.retain(|name, _| {
-            !sources::FOLDERS.iter().any(|part| name.starts_with(&format!("{folder}/{part}/")))
-        });
         let advice = match step.spec()?.judge {
             Judge::None => {
                 format!("{step} is not released yet, as it holds the exercises' answers.")
@@ -171,12 +169,32 @@ impl Handout<'_> {
                 step.worksheet
             ),
         };
-        let main = format!("{}\n\nfn main() {{\n    println!(\"{advice}\");\n}}\n", Step::WITHHELD);
-        self.files.insert(format!("{folder}/src/main.rs"), main.into());
+        self.add_withheld(&step.folder, &advice)?;
         self.files.insert(
             self.name(&Mistakes::file(step)),
             toml::to_string(&Mistakes::of(step)?.without_edits())?.into(),
         );
+        Ok(())
+    }
+
+    /// It holds the answers to all of its worksheet, and also the shapes that the steps draw.
+    fn add_standalone(&mut self, folder: &Path, released: bool) -> Result<()> {
+        if released {
+            return self.add(folder);
+        }
+        self.add_withheld(folder, "This is released with the worksheet's last solution.")?;
+        self.add(&folder.join("src/scene"))
+    }
+
+    /// Adds a crate whose sources are replaced by a program that prints `advice`.
+    fn add_withheld(&mut self, folder: &Path, advice: &str) -> Result<()> {
+        self.add(folder)?;
+        let folder = self.name(folder);
+        self.files.retain(|name, _| {
+            !sources::FOLDERS.iter().any(|part| name.starts_with(&format!("{folder}/{part}/")))
+        });
+        let main = format!("{}\n\nfn main() {{\n    println!(\"{advice}\");\n}}\n", Step::WITHHELD);
+        self.files.insert(format!("{folder}/src/main.rs"), main.into());
         Ok(())
     }
 

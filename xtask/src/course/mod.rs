@@ -25,6 +25,9 @@ pub struct Worksheet {
     pub name: String,
     #[serde(skip)]
     pub steps: Vec<Step>,
+    /// The folder of a program that is no step: the last picture, with nothing of the course.
+    #[serde(skip)]
+    pub standalone: Option<PathBuf>,
     pub order: u32,
     pub title: String,
     pub summary: String,
@@ -43,7 +46,11 @@ pub struct Step {
 impl Course {
     /// The course that this program was run in.
     pub fn open() -> Result<Self> {
-        Self::at(&root()?)
+        // Cargo says where the package is now, which matters once a checkout has been moved.
+        let package =
+            std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+        let root = Path::new(&package).ancestors().find(|folder| folder.join("xtask").is_dir());
+        Self::at(root.context("run this from inside the shadowlab folder, as `cargo xtask`")?)
     }
 
     pub fn at(root: &Path) -> Result<Self> {
@@ -62,7 +69,8 @@ impl Course {
                 });
                 let mut steps: Vec<_> = steps.collect();
                 steps.sort_by_key(|step| step.number);
-                worksheets.push(Worksheet { name, steps, ..files::read_toml(&file)? });
+                let standalone = Some(folder.join("standalone")).filter(|it| it.is_dir());
+                worksheets.push(Worksheet { name, steps, standalone, ..files::read_toml(&file)? });
             }
         }
         worksheets.sort_by_key(|worksheet| worksheet.order);
@@ -184,15 +192,6 @@ impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.name.fmt(f)
     }
-}
-
-/// The folder of the course that this program was run in.
-pub fn root() -> Result<PathBuf> {
-    // Cargo says where the package is now, which matters once a checkout has been moved.
-    let package =
-        std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-    let root = Path::new(&package).ancestors().find(|folder| folder.join("xtask").is_dir());
-    Ok(root.context("run this from inside the shadowlab folder, as `cargo xtask`")?.into())
 }
 
 /// The folders in a folder, with their names, in order.

@@ -154,9 +154,15 @@ fn gives_no_answer_away(student: &Copy) {
         assert!(!student.read(&format!("{folder}/mistakes.toml")).contains("replace ="), "{step}");
         assert!(!student.root.join(folder.replace("crates", "shaders")).exists(), "{step}");
     }
-    for gone in
-        [".git", "bench", "xtask/tests", "crates/planar/tests", "crates/lib/visibility/tests"]
-    {
+    for gone in [
+        ".git",
+        "bench",
+        "xtask/tests",
+        "crates/planar/tests",
+        "crates/lib/visibility/tests",
+        "crates/basics/standalone/src/play.rs",
+        "crates/basics/standalone/shaders",
+    ] {
         assert!(!student.root.join(gone).exists(), "{gone}");
     }
 }
@@ -177,7 +183,7 @@ fn begin(student: &Copy) {
 
 /// The starting code needs nothing that the handout has left behind.
 fn every_worksheet_starts(student: &Copy) {
-    for Worksheet { name, .. } in &course().worksheets[1..] {
+    for Worksheet { name, .. } in course().worksheets.iter().filter(|it| it.name != "planar") {
         student.says(&format!("xtask start {name}"), "ready for");
         refuses(&mut student.cargo("xtask check"), &["It is wrong in"]);
     }

@@ -14,6 +14,8 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod grading;
 #[cfg(target_os = "linux")]
+mod standalone;
+#[cfg(target_os = "linux")]
 mod window;
 
 use std::process::Command;

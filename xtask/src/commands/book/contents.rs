@@ -13,9 +13,10 @@ use crate::course::{Step, Worksheet};
 use crate::sources;
 
 /// The manual's chapters in reading order. Any others follow, alphabetically.
-const MANUAL: [&str; 7] = [
+const MANUAL: [&str; 8] = [
     "getting-started",
     "students",
+    "glkit",
     "instructors",
     "formats",
     "troubleshooting",
@@ -31,6 +32,10 @@ pub fn write(site: &Site, live: &[&Step]) -> Result<()> {
         for step in &worksheet.steps {
             let text = lesson::page(site, step, live.contains(&step))?;
             summary += &entry(1, &numbered(step)?, &site.add_page(&step.readme(), &text)?);
+        }
+        if let Some(page) = worksheet.standalone.as_ref().map(|it| it.join("README.md")) {
+            let text = files::read_text(&page)?;
+            summary += &entry(1, title(&page, &text)?, &site.add_page(&page, &text)?);
         }
     }
     summary += "\n# Manual\n\n";

@@ -121,6 +121,11 @@ impl Page<'_> {
         let is_page = place == "index.md"
             || course.worksheets.iter().any(|worksheet| is_front(&worksheet.name))
             || course.steps().any(|step| is_front(&self.site.place(&step.folder)))
+            || course
+                .worksheets
+                .iter()
+                .flat_map(|it| &it.standalone)
+                .any(|it| is_front(&self.site.place(it)))
             || file.starts_with(course.root.join("docs"))
                 && place.ends_with(".md")
                 && file.exists();
