@@ -1,6 +1,6 @@
 //! Building packages, exactly as `cargo run -p` would, so that neither rebuilds for the other.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io::BufReader;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -24,26 +24,26 @@ pub fn metadata(course: &Course) -> Result<Metadata> {
     Ok(MetadataCommand::new().current_dir(&course.root).no_deps().exec()?)
 }
 
-/// What a build made.
+/// The libraries that a build made.
 #[derive(Default)]
 pub struct Build {
-    /// The compiler's errors, as it would print them. Nothing else is complete if there are any.
-    pub errors: String,
-    programs: BTreeMap<String, Artifact>,
     pub libraries: Vec<Artifact>,
     /// Folders in which build scripts have left native libraries, as `-L` takes them.
     pub native_folders: BTreeSet<String>,
+    errors: String,
 }
 
 impl Build {
-    /// Builds packages that may well not compile.
-    pub fn attempt(course: &Course, packages: &[&str]) -> Result<Self> {
-        let format =
-            if console::colors_enabled() { "json-diagnostic-rendered-ansi" } else { "json" };
+    /// Builds packages that a step depends on, with the features that it gives them.
+    pub fn libraries<'a>(
+        course: &Course,
+        step: &'a String,
+        packages: impl Iterator<Item = &'a String>,
+    ) -> Result<Self> {
         let complaints = tempfile::NamedTempFile::new()?;
         let mut cargo = command(course);
-        cargo.args(["build", "--quiet", "--message-format", format]);
-        cargo.args(packages.iter().flat_map(|package| ["--package", package]));
+        cargo.args(["build", "--quiet", "--lib", "--message-format=json"]);
+        cargo.args(packages.chain([step]).flat_map(|package| ["--package", package]));
         cargo.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(complaints.reopen()?);
         let mut child = cargo.spawn().context("cannot run cargo")?;
 
@@ -55,35 +55,23 @@ impl Build {
             build.note(message?, &spinner);
         }
         spinner.finish_and_clear();
-        if !child.wait()?.success() && build.errors.is_empty() {
-            bail!("cargo failed:\n{}", files::read_text(complaints.path())?.trim_end());
-        }
-        Ok(build)
-    }
-
-    /// Builds packages of our own.
-    pub fn of(course: &Course, packages: &[&str]) -> Result<Self> {
-        let build = Self::attempt(course, packages)?;
-        if !build.errors.is_empty() {
-            bail!("{} does not compile:\n{}", packages.join(", "), build.errors.trim_end());
+        if !child.wait()?.success() {
+            let complaints = build.errors + &files::read_text(complaints.path())?;
+            bail!("cargo cannot build the libraries of {step}:\n{}", complaints.trim_end());
         }
         Ok(build)
     }
 
     fn note(&mut self, message: Message, spinner: &ProgressBar) {
         match message {
-            Message::CompilerArtifact(artifact) => match &artifact.executable {
-                Some(_) => _ = self.programs.insert(artifact.target.name.clone(), artifact),
-                None => {
-                    if !artifact.fresh {
-                        spinner.set_message(format!(
-                            "Compiling (the first time takes minutes): {}",
-                            artifact.target.name
-                        ));
-                    }
-                    self.libraries.push(artifact);
+            Message::CompilerArtifact(artifact) if !artifact.target.is_custom_build() => {
+                if !artifact.fresh {
+                    let name = &artifact.target.name;
+                    spinner
+                        .set_message(format!("Compiling (the first time takes minutes): {name}"));
                 }
-            },
+                self.libraries.push(artifact);
+            }
             Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
                 self.errors.extend(said.message.rendered);
             }
@@ -93,35 +81,6 @@ impl Build {
             _ => {}
         }
     }
-
-    pub fn artifact(&self, package: &str) -> Result<&Artifact> {
-        self.programs
-            .get(package)
-            .with_context(|| format!("cargo built no program named {package}"))
-    }
-
-    pub fn program(&self, package: &str) -> Result<PathBuf> {
-        Ok(self.artifact(package)?.executable.clone().context("it has no file")?.into())
-    }
-}
-
-/// Builds one of our own programs, and says where it is.
-pub fn program(course: &Course, package: &str) -> Result<PathBuf> {
-    Build::of(course, &[package])?.program(package)
-}
-
-/// A folder for what the commands leave behind. It is in Cargo's target folder, where this program
-/// is, so `cargo clean` clears it and git ignores it.
-pub fn scratch(name: &str) -> Result<PathBuf> {
-    let program = std::env::current_exe()?;
-    let target = program.ancestors().find(|folder| folder.join("CACHEDIR.TAG").exists());
-    let folder = target
-        .or(program.parent())
-        .context("cannot find the target folder")?
-        .join("xtask")
-        .join(name);
-    crate::sources::create_folder(&folder)?;
-    Ok(folder)
 }
 
 /// Cargo, for another system or for the web. With rustup, `rustup target add` is all it takes.
@@ -140,7 +99,7 @@ pub fn cross_clippy(course: &Course) -> Command {
 fn in_cross_folder(mut cargo: Command) -> Command {
     cargo.env("RUSTC", cross_tool("rustc").get_program());
     // Its own folder, so that the two compilers do not undo each other's work.
-    cargo.envs(scratch("cross").map(|folder| ("CARGO_TARGET_DIR", folder)));
+    cargo.envs(crate::scratch::folder("cross").map(|folder| ("CARGO_TARGET_DIR", folder)));
     cargo
 }
 

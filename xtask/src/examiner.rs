@@ -1,15 +1,14 @@
 //! An exercise's reference data, read from its folder for the judge.
 
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use judge::{Fault, Findings, Judge, Symptom, Verdict, compare};
 use probe::{Answer, Probe};
 
-use crate::asking::{PATIENCE, Run, ask};
 use crate::course::Step;
 use crate::mistakes::Mistakes;
+use crate::program::{Program, Run};
 
 /// An exercise's questions, their right answers, and what its known mistakes look like.
 pub struct Examiner {
@@ -47,13 +46,13 @@ impl Examiner {
     }
 
     /// Runs a program and judges it.
-    pub fn examine(&self, program: &Path) -> Result<Verdict> {
-        Ok(self.verdict(ask(Command::new(program), &self.probes, PATIENCE)?))
+    pub fn examine(&self, program: &Program) -> Result<Verdict> {
+        Ok(self.verdict(program.ask(&self.probes)?))
     }
 
     pub fn verdict(&self, run: Run) -> Verdict {
         let answers = match run {
-            Ok(answers) => answers,
+            Ok(reply) => reply.answers,
             Err(verdict) => return verdict,
         };
         let faults = self.faults(&answers);

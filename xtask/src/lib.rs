@@ -3,15 +3,15 @@
 pub mod commands;
 pub mod course;
 pub mod examiner;
+pub mod program;
+pub mod sources;
 pub mod testing;
 
-mod asking;
 mod cargo;
 mod changes;
-mod compiler;
 mod grading;
 mod mistakes;
 mod process;
-mod sources;
+mod scratch;
 mod student;
 mod terminal;

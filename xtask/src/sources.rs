@@ -64,6 +64,12 @@ impl Sources {
             .map_or(String::new(), |bytes| files::text::decode(bytes).replace("\r\n", "\n"))
     }
 
+    /// Whether their program may hold its folder's name, or a file's text, but by `shader!`.
+    pub fn finds_own_files(&self) -> bool {
+        let mut texts = self.0.keys().map(|name| self.text(name));
+        texts.any(|text| ["env!", "include!", "include_"].iter().any(|word| text.contains(word)))
+    }
+
     pub fn write(&self, folder: &Path) -> Result<()> {
         self.0.iter().try_for_each(|(name, bytes)| write_file(&folder.join(name), bytes))
     }

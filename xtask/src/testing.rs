@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use probe::{Answer, Probe};
 use tempfile::TempDir;
 
-use crate::asking;
-use crate::cargo::Build;
-use crate::compiler::Compiler;
 use crate::course::Course;
 use crate::mistakes::{Edit, Variant};
+use crate::program::{Compiler, Program};
 use crate::sources::Sources;
 
 /// The environment that holds Mesa to the version that we promise.
@@ -28,18 +26,17 @@ pub fn course() -> Course {
     Course::open().expect("the course")
 }
 
-/// A step's program. `cargo test` builds no step, so the first call builds the step's worksheet.
+/// A step's solution, compiled as the commands would.
+pub fn solution(step: &str) -> Arc<Program> {
+    type Slot = Arc<OnceLock<Arc<Program>>>;
+    static BUILT: Mutex<BTreeMap<String, Slot>> = Mutex::new(BTreeMap::new());
+    let slot = BUILT.lock().unwrap().entry(step.into()).or_default().clone();
+    slot.get_or_init(|| edited(step, &[]).into()).clone()
+}
+
+/// Its file.
 pub fn program(step: &str) -> PathBuf {
-    static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
-    let mut built = BUILT.lock().expect("the steps to compile");
-    if !built.contains_key(step) {
-        let course = course();
-        let steps = course.siblings(course.step(step).unwrap());
-        let names: Vec<_> = steps.map(|step| step.name.as_str()).collect();
-        let build = Build::of(&course, &names).unwrap_or_else(|error| panic!("{error:#}"));
-        built.extend(names.iter().map(|&name| (name.into(), build.program(name).unwrap())));
-    }
-    built[step].clone()
+    solution(step).path().into()
 }
 
 /// Writes a step's solution into `folder` as a student's crate, with each `(file, find, replace)`
@@ -48,15 +45,25 @@ pub fn write_edited(step: &str, edits: &[(&str, &str, &str)], folder: &Path) {
     edited_sources(step, edits).write(folder).unwrap();
 }
 
-/// The same, compiled: the crate's folder, and the program.
-pub fn edited_program(step: &str, edits: &[(&str, &str, &str)]) -> (TempDir, PathBuf) {
-    let (course, folder) = (course(), TempDir::new().unwrap());
-    let compiler = Compiler::for_step(&course, course.step(step).unwrap()).unwrap();
-    let program = compiler.compile(&edited_sources(step, edits), folder.path()).unwrap();
-    (folder, program.unwrap_or_else(|errors| panic!("{errors}")))
+/// The same, compiled.
+pub fn edited(step: &str, edits: &[(&str, &str, &str)]) -> Program {
+    let course = course();
+    let compiler = Compiler::for_step(&course, course.step(step).unwrap());
+    let compiled = compiler.and_then(|it| it.compile(&edited_sources(step, edits)));
+    compiled.unwrap_or_else(|error| panic!("{error:#}")).unwrap_or_else(|why| panic!("{why}"))
 }
 
-fn edited_sources(step: &str, edits: &[(&str, &str, &str)]) -> Sources {
+/// The same, as a crate's folder and a program that reads its shaders from there, if run there.
+pub fn edited_program(step: &str, edits: &[(&str, &str, &str)]) -> (TempDir, PathBuf) {
+    let (program, folder) = (edited(step, edits), crate::scratch::temporary().unwrap());
+    program.sources.write(folder.path()).unwrap();
+    let path = folder.path().join(program.path().file_name().unwrap());
+    crate::scratch::link(program.path(), &path).unwrap();
+    (folder, path)
+}
+
+/// The same, as a snapshot.
+pub fn edited_sources(step: &str, edits: &[(&str, &str, &str)]) -> Sources {
     let course = course();
     let solution = Sources::of_step(&course, course.step(step).unwrap()).unwrap();
     let edit = |&(file, find, replace): &(&str, &str, &str)| Edit {
@@ -85,8 +92,12 @@ pub fn render(step: &str, probes: &[Probe]) -> Vec<Answer> {
         .iter()
         .enumerate()
         .map(|(index, it)| Probe { name: index.to_string(), ..it.clone() });
-    asking::ask_solution(&program(step), &named.collect::<Vec<_>>())
-        .unwrap_or_else(|error| panic!("{error:#}"))
+    // A program answers one caller at a time, so each test has a copy of its own.
+    let (course, solution) = (course(), solution(step));
+    let compiler = Compiler::for_step(&course, course.step(step).unwrap()).unwrap();
+    let copy = compiler.recompile(&solution, &solution.sources).unwrap().unwrap();
+    copy.right_answers(&named.collect::<Vec<_>>())
+        .unwrap_or_else(|error| panic!("{step}: {error:#}"))
 }
 
 /// What a command prints, given that it succeeds.

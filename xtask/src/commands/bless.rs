@@ -1,8 +1,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage};
 use probe::{Answer, Export, Probe};
@@ -10,10 +9,10 @@ use probe::{Answer, Export, Probe};
 use super::verify::{Candidate, Role, Trial};
 use judge::Symptom;
 
-use crate::asking::{self};
 use crate::course::{Course, Judge, Step};
 use crate::examiner::Examiner;
-use crate::{cargo, process, sources};
+use crate::program::Program;
+use crate::{process, sources};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,8 +29,8 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
     for step in course.select(arguments.step.as_deref())? {
         course.require_released(step)?;
         let spec = step.spec()?;
-        let program = cargo::program(course, &step.name)?;
-        let expected = asking::ask_solution(&program, &spec.probes)?;
+        let program = Program::of_step(course, step)?;
+        let expected = program.right_answers(&spec.probes).with_context(|| step.to_string())?;
         let mut written = references(step, spec.judge, &spec.probes, &expected)?;
         picture(&program, &spec.picture, &step.folder.join("picture.png"))?;
         if arguments.quick {
@@ -54,10 +53,10 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
                 Role::Mistake(mistake) => mistake.symptom_file(step),
                 Role::Right => continue,
             };
-            let answers = run.as_ref().map_err(|verdict| {
+            let reply = run.as_ref().map_err(|verdict| {
                 anyhow!("{step}: {name} must draw, to be known by its frames. {verdict}")
             })?;
-            write_small(&path, Symptom::of(&examiner.faults(answers)).0.into())?;
+            write_small(&path, Symptom::of(&examiner.faults(&reply.answers)).0.into())?;
             written.insert(path);
         }
         for stale in
@@ -98,7 +97,7 @@ fn references(
 }
 
 /// The README's picture is a screenshot, with smooth edges.
-fn picture(program: &Path, probe: &Probe, path: &Path) -> Result<()> {
+fn picture(program: &Program, probe: &Probe, path: &Path) -> Result<()> {
     let plain = probe.has_no_input() && probe.orbit == [0.0; 2] && probe.frames_before == 0;
     ensure!(
         plain,
@@ -106,7 +105,9 @@ fn picture(program: &Path, probe: &Probe, path: &Path) -> Result<()> {
     );
     let folder = tempfile::tempdir()?;
     let shot = folder.path().join("picture.png");
-    process::require(Command::new(program).args(probe.arguments()).arg("--screenshot").arg(&shot))?;
+    process::require(
+        program.command(folder.path()).args(probe.arguments()).arg("--screenshot").arg(&shot),
+    )?;
     write_small(path, files::read_image(&shot)?)
 }
 

@@ -1,14 +1,12 @@
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 use console::style;
 use judge::Verdict;
 
-use crate::cargo::{self, Build};
 use crate::course::{Course, Judge, Step};
 use crate::examiner::Examiner;
+use crate::program::Compiler;
 use crate::student::Workbench;
-use crate::terminal;
+use crate::{scratch, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,11 +19,14 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
     let (bench, step) = choose(course, arguments.step.as_deref())?;
     let examiner = examiner(step)?;
     let sources = bench.sources()?;
-    let verdict = match build(course, &bench)? {
-        Ok(program) => examiner.examine(&program)?,
-        Err(verdict) => verdict,
-    };
-    super::print_long(&(terminal::wrapped(&describe(course, &bench, step, &verdict)?) + "\n"))?;
+    let (warnings, verdict) = Compiler::promptly(course, step, |compiler| {
+        Ok(match compiler.compile(&sources)? {
+            Ok(program) => (program.warnings.clone(), examiner.examine(&program)?),
+            Err(verdict) => (Vec::new(), verdict),
+        })
+    })?;
+    super::print_long(&warned(&warnings))?;
+    super::print_long(&(terminal::wrapped(&describe(course, &bench, step, &verdict)) + "\n"))?;
     if verdict.is_pass() {
         super::print_long(&match bench.record_pass(course, step, &sources)? {
             Some(next) => format!("Next is {next}: {}\n", course.show(&next.readme())),
@@ -62,36 +63,34 @@ pub fn examiner(step: &Step) -> Result<Examiner> {
     Ok(examiner)
 }
 
-/// The student's program, or the verdict that there is none.
-pub fn build(course: &Course, bench: &Workbench) -> Result<Result<PathBuf, Verdict>> {
-    let build = Build::attempt(course, &[&bench.package()])?;
-    Ok(if build.errors.is_empty() {
-        Ok(build.program(&bench.package())?)
-    } else {
-        Err(Verdict::DoesNotCompile(build.errors))
-    })
+/// The compiler's warnings, to stand before a verdict.
+pub fn warned(warnings: &[String]) -> String {
+    let lines = warnings.iter().map(|it| format!("{} {it}\n", style("warning:").yellow().bold()));
+    lines.chain(warnings.first().map(|_| "\n".into())).collect()
 }
 
 /// The verdict for the terminal. Its picture, if it has one, is written too.
-pub fn describe(
-    course: &Course,
-    bench: &Workbench,
-    step: &Step,
-    verdict: &Verdict,
-) -> Result<String> {
+pub fn describe(course: &Course, bench: &Workbench, step: &Step, verdict: &Verdict) -> String {
     let headline = match verdict {
         Verdict::Pass => style(format!("✓ {step}: {}", verdict.headline())).green(),
         _ => style(format!("✗ {step}: {}", verdict.headline())).red(),
     };
     let mut paragraphs = vec![headline.bold().to_string(), verdict.details()];
-    // One name for every check, so that an image viewer can stay open on it.
-    let path = cargo::scratch("")?.join(bench.package()).with_extension("png");
-    if let Some(fault) = verdict.worst_fault() {
-        files::write_png(&path, &fault.picture())?;
-        paragraphs
-            .push(format!("Yours, the expected one and their difference: {}", course.show(&path)));
-    } else {
-        std::fs::remove_file(path).ok();
+    match write_picture(bench, verdict) {
+        Ok(path) => paragraphs.extend(path.map(|path| {
+            format!("Yours, the expected one and their difference: {}", course.show(&path))
+        })),
+        Err(error) => paragraphs.push(format!("There is no picture of it: {error:#}")),
     }
-    Ok(paragraphs.join("\n\n").trim_end().to_owned())
+    paragraphs.join("\n\n").trim_end().to_owned()
+}
+
+fn write_picture(bench: &Workbench, verdict: &Verdict) -> Result<Option<std::path::PathBuf>> {
+    // One name for every check, so that an image viewer can stay open on it.
+    let path = scratch::folder("")?.join(bench.package()).with_extension("png");
+    let Some(fault) = verdict.worst_fault() else {
+        std::fs::remove_file(path).ok();
+        return Ok(None);
+    };
+    files::write_png(&path, &fault.picture()).map(|()| Some(path))
 }

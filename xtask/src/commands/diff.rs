@@ -1,6 +1,5 @@
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use console::{Style, style};
@@ -8,10 +7,9 @@ use image::RgbaImage;
 use probe::Probe;
 use similar::ChangeTag;
 
-use crate::asking;
-use crate::cargo;
 use crate::changes::{self, ChangedFile, Line};
 use crate::course::{Course, Step};
+use crate::program::Compiler;
 use crate::sources::Sources;
 use crate::student::Workbench;
 
@@ -86,9 +84,11 @@ fn side<'a>(course: &'a Course, name: &str) -> Result<Side<'a>> {
 }
 
 fn frame(course: &Course, side: &Side, probe: &Probe) -> Result<RgbaImage> {
-    let program = Command::new(cargo::program(course, &side.package)?);
-    let run = asking::ask(program, std::slice::from_ref(probe), asking::PATIENCE)?;
-    Ok(run.map_err(|verdict| anyhow!("{}: {verdict}", side.package))?.remove(0).frame)
+    let run = match Compiler::for_step(course, side.step)?.compile(&side.sources)? {
+        Ok(program) => program.ask(std::slice::from_ref(probe))?,
+        Err(verdict) => Err(verdict),
+    };
+    Ok(run.map_err(|verdict| anyhow!("{}: {verdict}", side.package))?.answers.remove(0).frame)
 }
 
 /// A unified diff of every file, with the words that changed picked out.

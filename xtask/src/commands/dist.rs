@@ -7,7 +7,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::course::Course;
-use crate::{cargo, process};
+use crate::{cargo, process, scratch};
 
 /// A step's program is about a hundredth of this.
 const MOST_BYTES: u64 = 1024 * MEGABYTE;
@@ -33,7 +33,7 @@ pub fn run(course: &Course) -> Result<()> {
         std::env::consts::OS,
         std::env::consts::ARCH
     );
-    let archive = cargo::scratch("dist")?.join(format!("{name}.zip"));
+    let archive = scratch::folder("dist")?.join(format!("{name}.zip"));
     files::write_with(&archive, |file| {
         let mut zip = ZipWriter::new(file);
         for (path, mode) in contents.iter().progress() {

@@ -4,9 +4,9 @@ use anyhow::{Context, Result, bail};
 use console::style;
 use judge::Verdict;
 
-use crate::cargo;
 use crate::course::Course;
 use crate::examiner::Examiner;
+use crate::program::Program;
 
 /// Returns whether all is well.
 pub fn run(course: &Course) -> Result<bool> {
@@ -20,7 +20,7 @@ pub fn run(course: &Course) -> Result<bool> {
     };
     let build = || {
         let advice = "Rust needs a linker: install build-essential, Xcode's command line tools or Visual Studio's C++ tools";
-        cargo::program(course, &step.name).map_err(|error| anyhow::anyhow!("{error:#}\n{advice}"))
+        Program::of_step(course, step).map_err(|error| anyhow::anyhow!("{error:#}\n{advice}"))
     };
     let draw = || match Examiner::of(step)?.examine(&build()?)? {
         Verdict::Pass => Ok(format!("{step} draws the frames that it should")),

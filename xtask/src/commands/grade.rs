@@ -7,9 +7,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use crate::course::Course;
-use crate::grading::{self, Ambiguous, Evidence, Exam, Row, Sandbox, Submission, Work};
+use crate::grading::{self, Ambiguous, Evidence, Exam, Row, Submission, Work};
+use crate::program::{Program, Sandbox};
 use crate::sources::{self, Sources};
-use crate::{asking, cargo};
 
 /// The most of one source file that the report shows.
 const MOST_SHOWN: usize = 50_000;
@@ -34,7 +34,6 @@ pub struct Arguments {
 struct Grader<'a> {
     worksheet: &'a str,
     exams: Vec<Exam<'a>>,
-    sandbox: Option<Sandbox>,
     /// Holds the pictures, and each finished row, so that an interrupted run can resume.
     store: PathBuf,
     /// Changes whenever a stored row might no longer be right.
@@ -127,13 +126,11 @@ impl<'a> Grader<'a> {
         let seed: u64 = files::read_json(&seed_file)?;
 
         let mut edition = DefaultHasher::new();
-        let mut exams = Exam::all(course, course.worksheet(worksheet)?)?;
+        let mut exams = Exam::all(course, course.worksheet(worksheet)?, sandbox.as_ref())?;
         for Exam { step, examiner, .. } in &mut exams {
             course.require_released(step).context("grading needs the solutions")?;
             let unseen = grading::unseen_probes(&examiner.probes, seed);
-            examiner
-                .expected
-                .extend(asking::ask_solution(&cargo::program(course, &step.name)?, &unseen)?);
+            examiner.expected.extend(Program::of_step(course, step)?.right_answers(&unseen)?);
             examiner.probes.extend(unseen);
             format!("{step} {:?} {:?}", examiner.judge, examiner.probes).hash(&mut edition);
             examiner.expected.iter().for_each(|answer| answer.frame.as_raw().hash(&mut edition));
@@ -142,7 +139,7 @@ impl<'a> Grader<'a> {
         // If the solution itself cannot pass here, the fault is this machine's and not the class's.
         let last = exams.len() - 1;
         let model = Work { last: Sources::of_step(course, exams[last].step)?, ..Work::default() };
-        let mark = grading::mark(&model, &exams[last..], sandbox.as_ref())?.remove(0);
+        let mark = grading::mark(&model, &exams[last..])?.remove(0);
         ensure!(
             mark.passed,
             "the solution of {} fails when it is graded here. {}\n{}",
@@ -150,7 +147,7 @@ impl<'a> Grader<'a> {
             mark.headline,
             mark.details
         );
-        Ok(Self { worksheet, exams, sandbox, store, edition: edition.finish() })
+        Ok(Self { worksheet, exams, store, edition: edition.finish() })
     }
 
     /// A student's results, from an earlier run if their work has not changed since.
@@ -174,7 +171,7 @@ impl<'a> Grader<'a> {
         }
 
         // A file's name can be one that no folder takes. That is this student's trouble alone.
-        let marks = match grading::mark(&work, &self.exams, self.sandbox.as_ref()) {
+        let marks = match grading::mark(&work, &self.exams) {
             Ok(marks) => marks,
             Err(why) => return Ok(ungraded(why)),
         };

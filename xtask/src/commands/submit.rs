@@ -23,8 +23,8 @@ pub fn run(course: &Course, Arguments { worksheet, out }: Arguments) -> Result<(
     Work::read(&bench.folder, &worksheet.name)?.write_zip(&zip, &bench.package())?;
 
     // What is judged is what the grader will receive.
-    let exams = Exam::all(course, worksheet)?;
-    let marks = grading::mark(&Work::read(&zip, &worksheet.name)?, &exams, None)?;
+    let exams = Exam::all(course, worksheet, None)?;
+    let marks = grading::mark(&Work::read(&zip, &worksheet.name)?, &exams)?;
     for (exam, mark) in exams.iter().zip(&marks) {
         let sign = if mark.passed { style("✓").green() } else { style("✗").red() };
         let kept = if mark.evidence == Evidence::KeptCopy {

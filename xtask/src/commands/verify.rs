@@ -1,21 +1,15 @@
 //! The checker's own check.
 
-use std::path::PathBuf;
-use std::process::Command;
-
 use anyhow::{Context, Result, anyhow};
 use console::style;
 use judge::Verdict;
 use rayon::prelude::*;
-use tempfile::TempDir;
 
-use crate::asking::{self, Run};
-use crate::compiler::Compiler;
 use crate::course::{Course, Judge, Step};
 use crate::examiner::Examiner;
 use crate::mistakes::{Mistakes, Variant};
-use crate::sources::Sources;
-use crate::{cargo, grading};
+use crate::program::{Compiler, PATIENCE, Program, Run};
+use crate::{grading, scratch};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -44,13 +38,12 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
 pub struct Trial<'a> {
     step: &'a Step,
     pub candidates: Vec<Candidate>,
-    _folder: TempDir,
 }
 
 pub struct Candidate {
     pub name: String,
     pub role: Role,
-    program: PathBuf,
+    program: Program,
 }
 
 pub enum Role {
@@ -62,25 +55,23 @@ pub enum Role {
 
 impl<'a> Trial<'a> {
     pub fn prepare(course: &Course, step: &'a Step) -> Result<Self> {
-        let folder = tempfile::tempdir_in(cargo::scratch("")?)?;
         let built = |name: &str, role, step: &Step| {
             anyhow::Ok(Candidate {
                 name: name.into(),
                 role,
-                program: cargo::program(course, &step.name)?,
+                program: Program::of_step(course, step)?,
             })
         };
         let mut candidates = vec![built("the solution", Role::Right, step)?];
         if step.spec()?.judge == Judge::None {
-            return Ok(Self { step, candidates, _folder: folder });
+            return Ok(Self { step, candidates });
         }
         let before = course
             .before(step)
             .with_context(|| format!("{step} is starting code, so its judge must be \"none\""))?;
         candidates.push(built("the step before", Role::Before, before)?);
 
-        let (solution, compiler) =
-            (Sources::of_step(course, step)?, Compiler::for_step(course, step)?);
+        let (solution, compiler) = (&candidates[0].program, Compiler::for_step(course, step)?);
         let Mistakes { wrong, right, .. } = Mistakes::of(step)?;
         let variants: Vec<_> = wrong
             .into_iter()
@@ -93,28 +84,26 @@ impl<'a> Trial<'a> {
                 if is_wrong { "mistake" } else { "alternative" },
                 variant.name
             );
-            let sources = variant.apply(&solution).with_context(|| format!("{step}: {name}"))?;
-            let program = compiler.compile(&sources, &folder.path().join(&variant.name))?;
-            let program =
-                program.map_err(|errors| anyhow!("{step}: {name} does not compile:\n{errors}"))?;
+            let sources =
+                variant.apply(&solution.sources).with_context(|| format!("{step}: {name}"))?;
+            let program = compiler.recompile(solution, &sources)?;
+            let program = program.map_err(|verdict| anyhow!("{step}: {name}: {verdict}"))?;
             Ok(Candidate {
                 name,
                 role: if is_wrong { Role::Mistake(variant) } else { Role::Right },
                 program,
             })
         });
-        candidates.extend(compiled.collect::<Result<Vec<_>>>()?);
-        Ok(Self { step, candidates, _folder: folder })
+        let compiled = compiled.collect::<Result<Vec<_>>>()?;
+        candidates.extend(compiled);
+        Ok(Self { step, candidates })
     }
 
     /// Each candidate's answers, on the usual driver or on one of Mesa's by name.
     pub fn runs(&self, driver: Option<&str>) -> Result<Vec<Run>> {
         let probes = self.step.spec()?.probes;
-        let run = |candidate: &Candidate| {
-            let mut command = Command::new(&candidate.program);
-            command.envs(driver.into_iter().flat_map(crate::testing::mesa_driver));
-            asking::ask(command, &probes, asking::PATIENCE * 10)
-        };
+        let driver: Vec<_> = driver.into_iter().flat_map(crate::testing::mesa_driver).collect();
+        let run = |it: &Candidate| it.program.ask_with(&probes, &driver, PATIENCE * 10);
         self.candidates.par_iter().map(run).collect()
     }
 
@@ -122,7 +111,7 @@ impl<'a> Trial<'a> {
     fn right_answers_pass_unseen_probes(&self) -> Result<bool> {
         let spec = self.step.spec()?;
         let probes = grading::unseen_probes(&spec.probes, 0);
-        let expected = asking::ask_solution(&self.candidates[0].program, &probes)?;
+        let expected = self.candidates[0].program.right_answers(&probes)?;
         let examiner =
             Examiner { judge: spec.judge, probes, expected, symptoms: Vec::new(), unchanged: None };
         let mut sound = true;
@@ -151,7 +140,7 @@ impl<'a> Trial<'a> {
             if let Some(complaint) = role.complaint(&verdict) {
                 println!("{} {}: {name} {complaint}\n{verdict}", style("✗").red(), self.step);
                 if let Some(fault) = verdict.worst_fault() {
-                    let path = cargo::scratch("verify")?.join(format!(
+                    let path = scratch::folder("verify")?.join(format!(
                         "{}, {}.png",
                         self.step,
                         name.replace('`', "")

@@ -46,11 +46,7 @@ pub struct Step {
 impl Course {
     /// The course that this program was run in.
     pub fn open() -> Result<Self> {
-        // Cargo says where the package is now, which matters once a checkout has been moved.
-        let package =
-            std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-        let root = Path::new(&package).ancestors().find(|folder| folder.join("xtask").is_dir());
-        Self::at(root.context("run this from inside the shadowlab folder, as `cargo xtask`")?)
+        Self::at(&root()?)
     }
 
     pub fn at(root: &Path) -> Result<Self> {
@@ -192,6 +188,15 @@ impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.name.fmt(f)
     }
+}
+
+/// The folder of the course that this program was run in.
+pub fn root() -> Result<PathBuf> {
+    // Cargo says where the package is now, which matters once a checkout has been moved.
+    let package =
+        std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+    let root = Path::new(&package).ancestors().find(|folder| folder.join("xtask").is_dir());
+    Ok(root.context("run this from inside the shadowlab folder, as `cargo xtask`")?.into())
 }
 
 /// The folders in a folder, with their names, in order.

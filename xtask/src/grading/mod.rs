@@ -1,30 +1,23 @@
 //! Marking a student's whole worksheet. `submit` and `grade` do it with the same code.
 
 mod report;
-mod sandbox;
 mod submission;
 mod unseen;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::Result;
 use image::RgbImage;
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
 use judge::Verdict;
 pub use report::{Row, write_csv, write_html};
-pub use sandbox::Sandbox;
 pub use submission::{Ambiguous, Submission, Work};
 pub use unseen::unseen_probes;
 
-use crate::asking::{self};
-use crate::cargo;
-use crate::compiler::Compiler;
 use crate::course::{Course, Step, Worksheet};
 use crate::examiner::Examiner;
+use crate::program::{Compiled, Compiler, Sandbox};
 use crate::sources::Sources;
 
 /// One exercise, ready to be sat.
@@ -36,12 +29,16 @@ pub struct Exam<'a> {
 }
 
 impl<'a> Exam<'a> {
-    pub fn all(course: &Course, worksheet: &'a Worksheet) -> Result<Vec<Self>> {
+    pub fn all(
+        course: &Course,
+        worksheet: &'a Worksheet,
+        sandbox: Option<&Sandbox>,
+    ) -> Result<Vec<Self>> {
         let exam = |step| {
             Ok(Self {
                 step,
                 examiner: Examiner::of(step)?,
-                compiler: Compiler::for_step(course, step)?,
+                compiler: Compiler::for_step(course, step)?.within(sandbox),
             })
         };
         worksheet.exercises()?.into_iter().map(exam).collect()
@@ -72,12 +69,8 @@ pub enum Evidence {
 
 /// A mark for each exam. Work is tried from the last exercise back, and the first that passes
 /// earns all before it.
-pub fn mark(work: &Work, exams: &[Exam], sandbox: Option<&Sandbox>) -> Result<Vec<Mark>> {
-    let mut hall = Hall {
-        sandbox,
-        folder: tempfile::tempdir_in(cargo::scratch("")?)?,
-        programs: HashMap::new(),
-    };
+pub fn mark(work: &Work, exams: &[Exam]) -> Result<Vec<Mark>> {
+    let mut hall = Hall { programs: HashMap::new() };
     let mut marks = Vec::new();
     let mut earned_by = None;
     for exam in exams.iter().rev() {
@@ -107,27 +100,18 @@ pub fn mark(work: &Work, exams: &[Exam], sandbox: Option<&Sandbox>) -> Result<Ve
 
 /// Where one student's sources are compiled and run. Nothing is compiled twice.
 struct Hall<'a> {
-    sandbox: Option<&'a Sandbox>,
-    folder: TempDir,
-    programs: HashMap<(&'a Sources, &'a Compiler), Result<PathBuf, Verdict>>,
+    programs: HashMap<(&'a Sources, String), Compiled>,
 }
 
 impl<'a> Hall<'a> {
     fn sit(&mut self, exam: &'a Exam, sources: &'a Sources, evidence: Evidence) -> Result<Mark> {
-        let key = (sources, &exam.compiler);
+        let key = (sources, exam.compiler.key());
         if !self.programs.contains_key(&key) {
-            let folder = self.folder.path().join(self.programs.len().to_string());
-            let program = match self.sandbox {
-                Some(sandbox) => sandbox.compile(&exam.compiler, sources, &folder)?,
-                None => exam.compiler.compile(sources, &folder)?,
-            };
-            self.programs.insert(key, program.map_err(Verdict::DoesNotCompile));
+            self.programs.insert(key.clone(), exam.compiler.compile(sources)?);
         }
-        let probes = &exam.examiner.probes;
-        let run = match (&self.programs[&key], self.sandbox) {
-            (Err(verdict), _) => Err(verdict.clone()),
-            (Ok(program), Some(sandbox)) => sandbox.ask(program, probes)?,
-            (Ok(program), None) => asking::ask(Command::new(program), probes, asking::PATIENCE)?,
+        let run = match &self.programs[&key] {
+            Ok(program) => program.ask(&exam.examiner.probes)?,
+            Err(verdict) => Err(verdict.clone()),
         };
         // A hang is waited for once, and not again at every step.
         if let Err(hung @ Verdict::Hung(_)) = &run {
@@ -135,7 +119,7 @@ impl<'a> Hall<'a> {
         }
 
         let frames =
-            run.as_ref().ok().and_then(|answers| answers.last().zip(exam.examiner.expected.last()));
+            run.as_ref().ok().and_then(|it| it.answers.last().zip(exam.examiner.expected.last()));
         let agreeing = frames.map(|(theirs, expected)| {
             judge::side_by_side([("yours", &theirs.frame), ("expected", &expected.frame)], &[])
         });

@@ -5,7 +5,8 @@ use std::process::Command;
 
 use judge::Verdict;
 use xtask::examiner::Examiner;
-use xtask::testing::{course, edited_program, refuses, succeeds};
+use xtask::program::Compiler;
+use xtask::testing::{course, edited_program, refuses, solution};
 
 use crate::{FRAGMENT, MAIN};
 
@@ -74,29 +75,28 @@ fn a_framebuffer_that_cannot_be_drawn_into_says_why() {
 
 #[test]
 fn a_shader_is_read_as_saved_and_its_error_has_a_file_and_a_line() {
-    let (folder, program) = edited_program(STEP, &[]);
-    let file = folder.path().join(FRAGMENT);
-    let clean = fs::read_to_string(&file).unwrap();
-    let examiner = Examiner::of(course().step(STEP).unwrap()).unwrap();
+    let (course, solution) = (course(), solution(STEP));
+    let compiler = Compiler::for_step(&course, course.step(STEP).unwrap()).unwrap();
+    let clean = solution.sources.text(FRAGMENT);
+    let examiner = Examiner::of(course.step(STEP).unwrap()).unwrap();
+    let saved_as = |bytes: Vec<u8>| {
+        let mut sources = solution.sources.clone();
+        sources.0.insert(FRAGMENT.into(), bytes);
+        examiner.examine(&compiler.recompile(&solution, &sources).unwrap().unwrap()).unwrap()
+    };
 
     let windows = format!("\u{feff}#version 330 core\n// Größe\n{clean}").replace('\n', "\r\n");
     for bytes in [windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into_bytes()]
     {
-        fs::write(&file, bytes).unwrap();
-        assert!(examiner.examine(&program).unwrap().is_pass());
+        assert!(saved_as(bytes).is_pass());
     }
 
-    fs::write(&file, clean.replace("* visibility", "* visible")).unwrap();
     let number = 1 + clean.lines().position(|line| line.contains("* visibility")).unwrap();
-    let Verdict::Stopped(why) = examiner.examine(&program).unwrap() else {
+    let Verdict::Stopped(why) = saved_as(clean.replace("* visibility", "* visible").into()) else {
         panic!("it should stop")
     };
     assert!(
         why.contains(&format!("shaders/quad.frag:{number}: ")) && why.contains("* visible"),
         "{why}"
     );
-
-    // With the crate's folder gone, the shaders that were built in are used.
-    fs::remove_dir_all(folder.path().join("shaders")).unwrap();
-    succeeds(Command::new(&program).args(["--bench", "1"]));
 }

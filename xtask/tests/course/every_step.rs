@@ -4,14 +4,14 @@ use files::MEGABYTE;
 use walkdir::WalkDir;
 use xtask::course::Judge;
 use xtask::examiner::Examiner;
-use xtask::testing::{course, program, succeeds};
+use xtask::testing::{course, solution, succeeds};
 
 use crate::xtask;
 
 #[test]
 fn draws_its_reference_frames() {
     for step in course().steps() {
-        let verdict = Examiner::of(step).unwrap().examine(&program(&step.name)).unwrap();
+        let verdict = Examiner::of(step).unwrap().examine(&solution(&step.name)).unwrap();
         assert!(verdict.is_pass(), "{step}: {verdict}");
     }
 }

@@ -41,7 +41,11 @@ fn each_submission_gets_its_own_marks() {
 
     // This one passes only if it can reach nothing that it should not.
     let (listener, root) = (TcpListener::bind("127.0.0.1:0").unwrap(), course().root);
-    let hidden = [root.join("crates"), class.clone(), xtask::testing::program("planar-4-blend")];
+    let hidden = [
+        root.join("crates/planar/4-blend/src"),
+        class.clone(),
+        xtask::testing::program("planar-4-blend"),
+    ];
     let address = listener.local_addr().unwrap();
     first_does(
         "confined",
@@ -85,7 +89,7 @@ fn each_submission_gets_its_own_marks() {
         "confined,pass,pass,pass,pass,4,",
         "damaged,fail,fail,fail,fail,0,Not graded: the zip file is damaged",
         "empty,fail,fail,fail,fail,0,Not graded: it holds no src/main.rs",
-        "greedy,fail,fail,fail,fail,0,planar-1-texture: It crashed.",
+        "greedy,fail,fail,fail,fail,0,planar-1-texture: It was stopped: it took more than 2 GB",
         "hangs,fail,fail,fail,fail,0,planar-1-texture: It hangs",
         "includes,fail,fail,fail,fail,0,planar-1-texture: It does not compile.",
         "late slip,pass,pass,pass,fail,3,planar-3-depth passes by its kept copy. planar-4-blend: It stopped",

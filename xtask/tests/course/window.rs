@@ -14,12 +14,9 @@ use crate::{FRAGMENT, MAIN};
 
 fn screenshot(program: &Path, size: &str) -> RgbImage {
     let folder = TempDir::new().unwrap();
-    succeeds(Command::new(program).current_dir(&folder).args([
-        "--screenshot",
-        "a.png",
-        "--size",
-        size,
-    ]));
+    let mut command = Command::new(program);
+    command.current_dir(program.with_file_name("")).args(["--size", size, "--screenshot"]);
+    succeeds(command.arg(folder.path().join("a.png")));
     files::read_image(&folder.path().join("a.png")).unwrap().into_rgb8()
 }
 
@@ -39,7 +36,7 @@ fn cpu_ticks(step: &Running) -> u64 {
 fn shadows_circle_until_space_and_then_nothing_runs() {
     let desktop = Desktop::start();
     let step = Running(desktop.command(program("planar-4-blend")).spawn().unwrap());
-    let window = desktop.focus("planar-4-blend");
+    let window = desktop.focus("my-planar");
     desktop.xdotool("key Tab");
     let mut pictures = vec![];
     eventually("the shadows move", || {
@@ -70,7 +67,7 @@ fn the_window_is_the_screenshot_at_any_size_and_scale() {
     let (desktop, program) = (Desktop::start(), program("planar-1-texture"));
     let step =
         Running(desktop.command(&program).env("WINIT_X11_SCALE_FACTOR", "2").spawn().unwrap());
-    let window = desktop.focus("planar-1-texture");
+    let window = desktop.focus("my-planar");
     desktop.xdotool("key space key Tab");
     desktop.shows(&window, "twice the pixels at scale 2", &screenshot(&program, "1800x1440"));
 
@@ -109,12 +106,13 @@ fn a_saved_shader_reloads_and_a_broken_one_leaves_the_last_running() {
     let step = Running(
         desktop
             .command(&program)
+            .current_dir(&folder)
             .args(["--size", "640x480"])
             .stderr(File::create(&log).unwrap())
             .spawn()
             .unwrap(),
     );
-    let window = desktop.focus("work");
+    let window = desktop.focus("my-planar");
     desktop.xdotool("key space");
     eventually("the controls are drawn", || {
         (desktop.picture(&window)[(30, 30)].0 != [0; 3]).then_some(())

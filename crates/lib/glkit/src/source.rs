@@ -42,7 +42,11 @@ macro_rules! built_in {
     ($name:expr, $path:expr) => {
         $crate::Source::built_in(
             $name,
-            concat!(env!("CARGO_MANIFEST_DIR"), $path),
+            // What `cargo xtask` compiles is run in the folder of the sources that it judges.
+            match option_env!("SHADOWLAB_SNAPSHOT") {
+                Some(_) => concat!(".", $path),
+                None => concat!(env!("CARGO_MANIFEST_DIR"), $path),
+            },
             include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), $path)),
         )
     };

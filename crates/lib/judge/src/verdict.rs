@@ -18,6 +18,8 @@ pub enum Verdict {
     Panicked(String),
     Crashed(String),
     Hung(Duration),
+    /// It took more of the machine than it may, and this says what.
+    OverLimit(String),
     /// It drew, and something is amiss.
     Wrong(Findings),
 }
@@ -71,6 +73,7 @@ impl Verdict {
             Self::Stopped(_) => "It stopped with an error.".into(),
             Self::Panicked(_) => "It panicked.".into(),
             Self::Crashed(_) => "It crashed.".into(),
+            Self::OverLimit(what) => format!("It was stopped: {what}."),
             Self::Hung(patience) => {
                 format!("It hangs: it was still running after {} seconds.", patience.as_secs())
             }
@@ -85,7 +88,7 @@ impl Verdict {
     /// The rest of it, in paragraphs.
     pub fn details(&self) -> String {
         match self {
-            Self::Pass => String::new(),
+            Self::Pass | Self::OverLimit(_) => String::new(),
             Self::Hung(_) => {
                 "Look for a loop whose condition never changes, or a step that never advances."
                     .into()

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::site::Site;
 use super::tools::TARGET;
 use crate::course::Step;
-use crate::{cargo, process};
+use crate::{cargo, process, scratch};
 
 const PROFILE: &str = "web";
 
@@ -21,7 +21,7 @@ pub fn build(site: &Site, steps: &[&Step]) -> Result<()> {
     cargo.args(["build", "--profile", PROFILE, "--target", TARGET]);
     process::require(cargo.args(steps.iter().map(|step| format!("--package={step}"))))?;
 
-    let built = cargo::scratch("cross")?.join(TARGET).join(PROFILE);
+    let built = scratch::folder("cross")?.join(TARGET).join(PROFILE);
     steps.par_iter().try_for_each(|step| {
         let bound = built.join("bound").join(&step.name);
         bind(&built.join(format!("{step}.wasm")), &bound)?;

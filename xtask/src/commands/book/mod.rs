@@ -19,7 +19,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::course::Course;
-use crate::{cargo, process};
+use crate::{process, scratch};
 use site::Site;
 use tools::Tools;
 
@@ -50,7 +50,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
     let tools = Tools::find(course, !live.is_empty())?;
 
     // The pages come first, as a slip in one should not wait for the compiler.
-    let folder = cargo::scratch("book")?;
+    let folder = scratch::folder("book")?;
     let site = Site::begin(course, folder.join("source"))?;
     contents::write(&site, &live)?;
     site.add_theme(&tools)?;

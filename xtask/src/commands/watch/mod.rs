@@ -4,7 +4,7 @@ mod events;
 mod screen;
 mod window;
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use console::style;
@@ -14,6 +14,7 @@ use judge::Verdict;
 
 use crate::course::{Course, Step};
 use crate::examiner::Examiner;
+use crate::program::{Compiler, Program};
 use crate::sources::Sources;
 use crate::student::Workbench;
 use events::{Event, Events};
@@ -35,7 +36,7 @@ struct Watch<'a> {
     /// The sources as they were last checked.
     checked: Sources,
     /// What they were built into, unless they did not compile.
-    program: Option<PathBuf>,
+    program: Option<Arc<Program>>,
     window: Window,
     screen: Screen,
 }
@@ -93,63 +94,61 @@ impl<'a> Watch<'a> {
         self.screen.hints.clear();
         self.screen.busy();
 
-        // A program reads its shaders from the crate, so if only they have changed it will do.
-        let rust = |sources: &Sources| {
-            sources
-                .0
-                .iter()
-                .map(|(name, bytes)| {
-                    (name.clone(), name.starts_with("src/").then(|| bytes.clone()))
-                })
-                .collect::<Vec<_>>()
-        };
-        let rebuild = self.program.is_none() || rust(&sources) != rust(&self.checked);
         self.checked = sources;
-        if rebuild {
-            self.program = None;
-            match check::build(self.course, &self.bench)? {
-                Ok(program) => self.program = Some(program),
-                Err(verdict) => return self.announce(&verdict),
-            }
+        if let Err(verdict) = self.compile()? {
+            self.announce(&verdict);
+            return Ok(());
         }
-        let moved_on = self.judge()?;
+        self.judge()?;
         // The verdict is what the student waits for, so the window takes its turn after it.
         self.screen.draw();
-        if rebuild || moved_on { self.show_window() } else { Ok(()) }
-    }
-
-    /// Judges the program, and moves on for as long as it passes. Returns whether it moved.
-    fn judge(&mut self) -> Result<bool> {
-        let Some(program) = self.program.clone() else { return Ok(false) };
-        let first = self.step;
-        loop {
-            let verdict = self.examiner.examine(&program)?;
-            self.announce(&verdict)?;
-            // A shader saved during the check may not be the one that passed; its own check is due.
-            if !verdict.is_pass() || self.bench.sources()? != self.checked {
-                return Ok(self.step != first);
-            }
-            match self.bench.record_pass(self.course, self.step, &self.checked)? {
-                Some(next) => self.move_to(
-                    next,
-                    format!("✓ {} passes. Your code carries on into the next step.", self.step),
-                )?,
-                None => {
-                    self.screen.finish(self.course, &self.bench, self.step)?;
-                    return Ok(self.step != first);
-                }
-            }
+        if self.program.as_ref().is_some_and(|it| !self.window.shows(it, self.step)) {
+            self.show_window()
+        } else {
+            Ok(())
         }
     }
 
-    fn announce(&mut self, verdict: &Verdict) -> Result<()> {
+    fn compile(&mut self) -> Result<Result<(), Verdict>> {
+        let compiler = Compiler::for_step(self.course, self.step)?;
+        let compiled = match self.program.take() {
+            Some(earlier) => compiler.recompile(&earlier, &self.checked)?,
+            None => compiler.compile(&self.checked)?,
+        };
+        Ok(compiled.map(|program| self.program = Some(program.into())))
+    }
+
+    /// Judges the program, and moves on for as long as it passes.
+    fn judge(&mut self) -> Result<()> {
+        while let Some(program) = self.program.clone() {
+            let verdict = self.examiner.examine(&program)?;
+            self.announce(&verdict);
+            if !verdict.is_pass() {
+                break;
+            }
+            let Some(next) = self.bench.record_pass(self.course, self.step, &program.sources)?
+            else {
+                return self.screen.finish(self.course, &self.bench, self.step);
+            };
+            let news = format!("✓ {} passes. Your code carries on into the next step.", self.step);
+            self.move_to(next, news)?;
+            // The next step may have other libraries.
+            self.compile()?.unwrap_or_else(|verdict| self.announce(&verdict));
+        }
+        Ok(())
+    }
+
+    fn announce(&mut self, verdict: &Verdict) {
         self.screen.verdict = match verdict {
             Verdict::Wrong(findings) if findings.unchanged && !self.screen.edited => {
                 "Edit your code and save it, and it will be checked.".into()
             }
-            _ => check::describe(self.course, &self.bench, self.step, verdict)?,
+            _ => {
+                let warnings = self.program.as_ref().map(|it| check::warned(&it.warnings));
+                warnings.unwrap_or_default()
+                    + &check::describe(self.course, &self.bench, self.step, verdict)
+            }
         };
-        Ok(())
     }
 
     fn move_to(&mut self, step: &'a Step, news: String) -> Result<()> {

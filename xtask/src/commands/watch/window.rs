@@ -1,15 +1,16 @@
-//! The student's window. It runs from a copy of their program, because Windows cannot relink one
-//! that is running, and it is closed only once the next build's window has opened.
+//! The student's window. It runs in their own crate, so that it reloads the shaders that they save,
+//! and it is closed only once the next build's window has opened.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::{Child, Stdio};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use tempfile::{TempDir, TempPath};
 
-use crate::cargo;
 use crate::course::Step;
+use crate::program::Program;
+use crate::scratch;
 use crate::student::Workbench;
 
 pub fn has_display() -> bool {
@@ -19,14 +20,15 @@ pub fn has_display() -> bool {
 
 pub struct Window {
     open: Option<Running>,
-    copies: TempDir,
-    handover: std::path::PathBuf,
+    folder: PathBuf,
+    handover: PathBuf,
 }
 
-/// A process, with the copy that it runs from. Dropping it ends the one and removes the other.
+/// A process, which ends when this is dropped.
 struct Running {
     child: Child,
-    _copy: TempPath,
+    program: Arc<Program>,
+    step: Step,
 }
 
 impl Drop for Running {
@@ -38,36 +40,28 @@ impl Drop for Running {
 
 impl Window {
     pub fn new(bench: &Workbench) -> Result<Self> {
-        let folder = cargo::scratch("watch")?;
-        // A `watch` that was killed has left its copies behind.
-        let own = folder.join(bench.package());
-        std::fs::remove_dir_all(&own).ok();
-        crate::sources::create_folder(&own)?;
-        Ok(Self {
-            open: None,
-            copies: tempfile::tempdir_in(&own)?,
-            handover: own.with_extension("json"),
-        })
+        let handover = scratch::folder("watch")?.join(bench.package()).with_extension("json");
+        Ok(Self { open: None, folder: bench.folder.clone(), handover })
     }
 
-    pub fn show(&mut self, program: &Path, step: &Step) -> Result<()> {
+    /// Whether the latest window is this step's, and differs from `program` in its shaders at most.
+    pub fn shows(&self, program: &Program, step: &Step) -> bool {
+        self.open.as_ref().is_some_and(|it| it.step == *step && it.program.serves(&program.sources))
+    }
+
+    pub fn show(&mut self, program: &Arc<Program>, step: &Step) -> Result<()> {
         if !has_display() {
             return Ok(());
         }
-        let copy = tempfile::Builder::new()
-            .suffix(std::env::consts::EXE_SUFFIX)
-            .tempfile_in(&self.copies)?;
-        let copy = copy.into_temp_path();
-        std::fs::copy(program, &copy).context("cannot copy your program for its window")?;
-
-        let mut command = Command::new(&copy);
+        let mut command = program.command(&self.folder);
         command.arg("--expect").arg(step.spec_file()).arg("--handover").arg(&self.handover);
         // The window closes when its standard input does, so it cannot outlive us.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().context("cannot open your window")?;
         let mut lines = BufReader::new(child.stdout.take().context("no pipe")?).split(b'\n');
 
-        let old = self.open.replace(Running { child, _copy: copy });
+        let old =
+            self.open.replace(Running { child, program: program.clone(), step: step.clone() });
         std::thread::spawn(move || {
             lines.find(|line| line.as_deref().map_or(true, |line| line == b"open"));
             drop(old);
