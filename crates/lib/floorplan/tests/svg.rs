@@ -30,7 +30,14 @@ fn assert_refused(bytes: impl AsRef<[u8]>, cause: &str) {
 
 #[test]
 fn the_view_box_is_the_room_whatever_the_page() {
-    for page in ["", r#"width="210mm" height="297mm""#, r#"width="100%""#, r#"height="7in""#] {
+    for page in [
+        "",
+        r#"width="210mm" height="297mm""#,
+        r#"width="100%""#,
+        r#"height="7in""#,
+        r#"width="100vw" height="calc(100vh - 2rem)""#,
+        r#"style="transform: scale(2)""#,
+    ] {
         let drawing = read(&format!(r#"{page} viewBox="-10 5 100 80""#), LINE);
         assert_eq!(drawing.room, room(-10.0, 5.0, 100.0, 80.0), "{page}");
         assert_eq!(drawing.walls(), [WALL], "{page}");
@@ -50,7 +57,7 @@ fn without_a_view_box_the_room_is_the_page_or_a_frame() {
 fn one_wall_can_be_written_in_many_ways() {
     for body in [
         r#"<line x1="60" y1="40" x2="60" y2="60"/>"#,
-        r#"<line x1="60%" y1="30pt" x2="60px" y2="45pt" fill="none"/>"#,
+        r#"<line x1="60%" y1="30pt" x2="60px" y2="45pt" fill="none" stroke="red"/>"#,
         r#"<path d="m60,40v20"/>"#,
         r#"<polyline points="6e1,40 60,60"/>"#,
         r#"<g transform="translate(50 40)"><g transform="scale(2)"><path d="M5 0V10"/></g></g>"#,
@@ -60,8 +67,56 @@ fn one_wall_can_be_written_in_many_ways() {
         r#"<path d="M60 40V60"/><g style="display:none"><circle r="9"/></g>"#,
         r#"<path d="M60 40V60"/><circle r="9" visibility="hidden"/>"#,
         r#"<marker id="m"><circle r="1"/></marker><path d="M60 40V60" style="marker-end:url(#m)"/>"#,
+        r#"<filter id="f"><feGaussianBlur stdDeviation="1"/></filter><path d="M60 40V60" filter="url(#f)"/>"#,
+        r#"<clipPath id="c"/><mask id="m"/><g clip-path="url(#c)"><path d="M60 40V60" mask="url(#m)"/></g>"#,
+        r#"<path d="M50 40V60" style="transform: translate(10px, 0px)"/>"#,
+        r#"<path d="M40 0H60" style="transform: translateX(45pt) rotate(.25turn)"/>"#,
+        r#"<path d="M60 40V60" transform="scale(2)" style="transform: none"/>"#,
+        r#"<path d="M20 40V60" style="transform: scaleX(-1); transform-origin: 40px 0"/>"#,
+        r#"<style>@keyframes a { to { transform: translate(5%) } } /* { */
+           g > .a { --x: calc((1px)); transform: translate3d(10px, 0, 0) !important }</style>
+           <g><path class="a" d="M50 40V60"/></g>"#,
+        r#"<path d="M60 40V60" fill="none" style="stroke: light-dark(rgb(0, 0, 0), rgb(9, 9, 9))"/>"#,
+        r#"<path d="M60 40V60" fill="none" stroke="var(--ink)"/>"#,
     ] {
-        assert_eq!(read(ROOM, body).walls(), [WALL], "{body}");
+        let [[from, to]] = read(ROOM, body).walls()[..] else { panic!("not one wall: {body}") };
+        assert!((from - WALL[0]).length() + (to - WALL[1]).length() < 1e-9, "{body}");
+    }
+}
+
+#[test]
+fn what_cannot_be_seen_is_no_wall() {
+    for paint in [
+        r#"fill="none" stroke="none" pointer-events="all""#,
+        r#"fill="transparent""#,
+        r#"fill="rgba(0, 0, 0, 0)""#,
+        r#"fill-opacity="0" stroke="red" stroke-opacity="0""#,
+        r#"fill="none" stroke="red" stroke-width="0""#,
+        r#"opacity="0""#,
+        r#"style="font: 1px 'a b'; --a: b(c(d)); fill: light-dark(transparent, red)""#,
+    ] {
+        let body =
+            format!(r#"{LINE}<rect width="9" height="9" {paint}/><g {paint}><circle r="9"/></g>"#);
+        assert_eq!(read(ROOM, &body).walls(), [WALL], "{paint}");
+    }
+}
+
+#[test]
+fn a_drawing_that_is_all_off_the_page_is_refused() {
+    let (background, away) = (r#"<rect width="100" height="100"/>"#, r#"<circle cx="200" r="9"/>"#);
+    assert_refused(file(r#"width="100" height="100""#, away), "off the page");
+    assert_refused(file(ROOM, &format!("{background}{away}")), "off the page");
+    assert_eq!(read(ROOM, &format!("{LINE}{away}")).walls()[0], WALL);
+    assert_eq!(read(ROOM, background).walls().len(), 4);
+}
+
+#[test]
+fn css_that_we_cannot_follow_is_refused_by_name() {
+    for css in ["transform: translate(50%)", "transform-box: fill-box", "rotate: 9deg"] {
+        assert_refused(
+            file(ROOM, &format!(r#"<g style="{css}">{LINE}</g>"#)),
+            &format!("line 2: the CSS `{css}`"),
+        );
     }
 }
 

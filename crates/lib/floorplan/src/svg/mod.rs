@@ -1,8 +1,9 @@
 //! Walls from an SVG drawing, and a polygon back to one.
 //!
-//! Every shape's outline is a wall, and the `viewBox` is the room. Coordinates are the drawing's
+//! Every visible shape's outline is a wall, and the `viewBox` is the room. Coordinates are the drawing's
 //! own, with y down. Reading a drawing opens no other file.
 
+mod css;
 mod outline;
 mod vet;
 
@@ -11,6 +12,7 @@ use std::fmt::Write;
 use usvg::roxmltree::{Document, Node, ParsingOptions};
 
 use crate::{Point, Room, Wall};
+use css::Edit;
 pub use vet::MAX_BYTES;
 
 /// How deeply elements may nest. The libraries that read them recurse.
@@ -59,6 +61,24 @@ pub enum Error {
         /// The attribute's name.
         attribute: String,
     },
+    /// A style moves shapes in a way that only a browser follows.
+    #[error(
+        "line {line}: the CSS `{}` cannot be followed; place the shape with a `transform` \
+         attribute in plain numbers",
+        declaration.escape_debug()
+    )]
+    Css {
+        /// The line that the style starts on, counted from 1.
+        line: u32,
+        /// The property and its value.
+        declaration: String,
+    },
+    /// It has walls, and none of them is in the room.
+    #[error(
+        "all of the drawing is off the page, and the page is the room; fit the page to it, as \
+         with `inkscape --export-area-drawing -o OUT.svg IN.svg`"
+    )]
+    OffPage,
     /// Its elements nest too deeply, or copy each other in a circle.
     #[error("elements nest, or <use> one another, more than {MAX_DEPTH} deep")]
     TooDeep,
@@ -90,26 +110,40 @@ impl Drawing {
 
         let root = document.root_element();
         let view_box = root.attribute("viewBox").and_then(|text| text.parse().ok());
-        let (tree, room) = match view_box {
+        let has_page = view_box.is_none() && has_page(root);
+        let mut edits = css::edits(&document)?;
+        // Without the attributes that fit the drawing to a page, nothing is scaled.
+        let fitting = root.attributes().filter(|it| match it.name() {
+            "width" | "height" => !has_page,
+            name => name == "transform" && view_box.is_some(),
+        });
+        edits.extend(fitting.map(|attribute| (attribute.range(), String::new())));
+        let tree = match edits.is_empty() {
+            true => simplify(&document)?,
+            false => simplify(&parse_xml(&edited(text, edits))?)?,
+        };
+
+        let room = match view_box {
             Some(svgtypes::ViewBox { x, y, w, h }) => {
                 // usvg works in single precision, and the room has to agree with the shapes.
                 let single = |x: f64, y: f64| Point::new((x as f32).into(), (y as f32).into());
-                let room = Room::new(single(x, y), single(x + w, y + h))?;
-                (simplify(&parse_xml(&without_page(text, root))?)?, Some(room))
+                Some(Room::new(single(x, y), single(x + w, y + h))?)
             }
             None => {
-                let tree = simplify(&document)?;
                 let page = Point::new(tree.size().width().into(), tree.size().height().into());
-                let room = has_page(root).then(|| Room::new(Point::default(), page));
-                (tree, room.transpose()?)
+                has_page.then(|| Room::new(Point::default(), page)).transpose()?
             }
         };
         // usvg moves the corner of the viewBox to the origin, and this moves it back.
         let origin = room.map_or(Point::default(), |room| room.min());
         let room = room.map_or_else(|| frame(&tree), Ok)?;
+        let shapes = outline::shapes(&tree, origin, room)?;
+        if is_off_page(&shapes, room) {
+            return Err(Error::OffPage);
+        }
         Ok(Self {
             room,
-            shapes: outline::shapes(&tree, origin, room)?,
+            shapes,
             has_text_or_images: root
                 .descendants()
                 .any(|node| matches!(node.tag_name().name(), "text" | "image")),
@@ -144,8 +178,10 @@ fn parse_xml(text: &str) -> Result<Document<'_>, Error> {
 
 /// Has usvg resolve styles, units and copies, and turn every shape into a path.
 fn simplify(document: &Document) -> Result<usvg::Tree, Error> {
-    // Arrowheads and the like decorate an outline, and are no part of it.
-    let plain = "* { marker: none !important }".to_owned();
+    // Arrowheads, shadows and the like decorate an outline, and are no part of it.
+    let plain =
+        ["marker", "filter", "clip-path", "mask"].map(|it| format!("{it}: none !important"));
+    let plain = format!("* {{ {} }}", plain.join("; "));
     let options = usvg::Options { style_sheet: Some(plain), ..usvg::Options::default() };
     let image_href = usvg::ImageHrefResolver {
         resolve_data: Box::new(|_, _, _, _| None),
@@ -155,15 +191,28 @@ fn simplify(document: &Document) -> Result<usvg::Tree, Error> {
         .map_err(|error| Error::Refused(error.to_string()))
 }
 
-/// The file without the attributes that fit its viewBox to a page, so that nothing is scaled.
-fn without_page(text: &str, root: Node) -> String {
-    let mut text = text.to_owned();
-    for attribute in root.attributes().rev() {
-        if matches!(attribute.name(), "width" | "height" | "transform") {
-            text.replace_range(attribute.range(), "");
+fn edited(text: &str, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|(range, _)| range.start);
+    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+    for (range, replacement) in edits {
+        // What an entity stands for is met once for each time that it is used.
+        if range.start >= done {
+            result.extend([&text[done..range.start], &replacement]);
+            done = range.end;
         }
     }
-    text
+    result + &text[done..]
+}
+
+/// Whether some wall is outside the room and none inside. A background's edge is neither.
+fn is_off_page(shapes: &[Shape], room: Room) -> bool {
+    let (min, max) = (room.min(), room.max());
+    let is_inside = |[from, to]: Wall| {
+        let Point { x, y } = (from + to) * 0.5;
+        min.x < x && x < max.x && min.y < y && y < max.y
+    };
+    let mut parts = shapes.iter().flat_map(|shape| &shape.walls).flat_map(|&wall| room.clip(wall));
+    !parts.clone().flatten().any(is_inside) && parts.any(|part| part.is_none())
 }
 
 fn has_page(root: Node) -> bool {

@@ -10,7 +10,7 @@ const TOLERANCE: f64 = 1.0 / 5000.0;
 /// Enough for any curve near the room. One that is light years long gets no more.
 const MAX_WALLS_A_CURVE: f64 = 1024.0;
 
-/// The outlines of all the paths in a tree, moved by `origin`.
+/// The outlines of all the visible paths in a tree, moved by `origin`.
 pub fn shapes(tree: &usvg::Tree, origin: Point, room: Room) -> Result<Vec<Shape>, Error> {
     let mut tracer = Tracer { shapes: Vec::new(), walls: 0, room };
     let start = Frame { origin, x: Point::new(1.0, 0.0), y: Point::new(0.0, 1.0) };
@@ -57,8 +57,10 @@ impl Tracer {
             // A copy made by <use> has its id on the group around it.
             let id = if node.id().is_empty() { id } else { node.id() };
             match node {
-                usvg::Node::Group(inner) => self.group(inner, frame, id)?,
-                usvg::Node::Path(path) if !is_hidden(path) => {
+                usvg::Node::Group(inner) if inner.opacity().get() > 0.0 => {
+                    self.group(inner, frame, id)?
+                }
+                usvg::Node::Path(path) if shows(path) => {
                     let walls = self.trace(path.data(), frame)?;
                     self.walls += walls.len();
                     self.shapes.push(Shape { id: id.to_owned(), walls });
@@ -118,9 +120,11 @@ impl Tracer {
     }
 }
 
-/// usvg also calls a shape invisible if it merely has no paint, but that one still has an outline.
-fn is_hidden(path: &usvg::Path) -> bool {
-    !path.is_visible() && (path.fill().is_some() || path.stroke().is_some())
+/// What cannot be seen is no wall. Drawing programs leave such boxes to catch the mouse.
+fn shows(path: &usvg::Path) -> bool {
+    let opacities =
+        [path.fill().map(usvg::Fill::opacity), path.stroke().map(usvg::Stroke::opacity)];
+    path.is_visible() && opacities.iter().flatten().any(|opacity| opacity.get() > 0.0)
 }
 
 /// The point `t` of the way along a Bézier curve, by de Casteljau's construction.

@@ -22,7 +22,7 @@ const ELEMENT_BYTES: usize = 200;
 const MOST_NESTED_ENTITIES: usize = 256;
 
 /// The elements whose attributes decide where walls are.
-const PLACED: [&str; 10] =
+pub const PLACED: [&str; 10] =
     ["svg", "g", "use", "path", "line", "polyline", "polygon", "rect", "circle", "ellipse"];
 
 /// Checks the depth, and what the entities come to, with a tokeniser that neither recurses nor
@@ -66,7 +66,10 @@ pub fn document(document: &Document) -> Result<(), Error> {
         name.namespace() == root.tag_name().namespace() && PLACED.contains(&name.name())
     };
     for element in root.descendants().filter(placed) {
-        let mut attributes = element.attributes().filter(|it| it.namespace().is_none());
+        // The page may be any size, as the room does not depend on it.
+        let is_page = |name| element == root && matches!(name, "x" | "y" | "width" | "height");
+        let mut attributes =
+            element.attributes().filter(|it| it.namespace().is_none() && !is_page(it.name()));
         if let Some(bad) = attributes.find(|it| !is_readable(it.name(), it.value().trim())) {
             return Err(Error::Coordinates {
                 line: document.text_pos_at(bad.range().start).row,
@@ -79,7 +82,7 @@ pub fn document(document: &Document) -> Result<(), Error> {
     Copies { ids: ids.collect(), sizes: HashMap::new() }.size(root, 0).map(drop)
 }
 
-fn is_readable(attribute: &str, value: &str) -> bool {
+pub fn is_readable(attribute: &str, value: &str) -> bool {
     use PathSegment::*;
     let finite = |numbers: &[f64]| numbers.iter().all(|number| number.abs() <= MAX_NUMBER);
     match attribute {
