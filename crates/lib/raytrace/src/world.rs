@@ -51,6 +51,8 @@ pub struct World {
     shapes: Vec<Shape>,
     triangles: Tree<Triangles>,
     spheres: Tree<Spheres>,
+    /// A box around all the shapes, with as much again to spare on every side.
+    surroundings: Bounds,
     level: Level,
 }
 
@@ -82,7 +84,14 @@ impl World {
             Shape::Sphere { center, radius } => (center, radius),
             Shape::Mesh(_) => unreachable!("triangles have a tree of their own"),
         };
+        let all =
+            triangles.iter().chain(&spheres).fold(Bounds::EMPTY, |all, it| all.union(it.bounds));
+        let spare = all.size().max();
         Self {
+            surroundings: Bounds {
+                min: all.min.add_scalar(-spare),
+                max: all.max.add_scalar(spare),
+            },
             triangles: Tree::new(triangles, |items| Triangles::new(items, corners)),
             spheres: Tree::new(spheres, |items| Spheres::new(items, sphere)),
             shapes,
@@ -126,6 +135,15 @@ impl World {
     pub fn blocked(&self, points: &[Vec3], light: Vec3) -> Vec<bool> {
         let mut blocked = Vec::with_capacity(points.len().next_multiple_of(RAYS));
         for points in points.chunks(RAYS) {
+            // Footprints are widened in step with how far apart the rays start. From very far
+            // away, every ray would have to try every triangle.
+            let nearer: Vec<Vec3>;
+            let points = if self.surrounds(points) {
+                points
+            } else {
+                nearer = points.iter().map(|&point| self.brought_near(point, light)).collect();
+                &nearer
+            };
             for met in self.trace::<true>(light, points).met {
                 blocked.extend((0..LANES).map(|lane| met as u16 & 1 << lane != 0));
             }
@@ -160,6 +178,31 @@ impl World {
         let blend = normals[0] * weights.x + normals[1] * weights.y + normals[2] * weights.z;
         let smooth = blend / blend.norm().copysign(blend.dot(&hit.normal));
         if smooth.x.is_finite() { smooth } else { hit.normal }
+    }
+
+    #[inline]
+    fn surrounds(&self, points: &[Vec3]) -> bool {
+        let Bounds { min, max } = self.surroundings;
+        let within =
+            |point: &Vec3, axis: usize| (min[axis] <= point[axis]) & (point[axis] <= max[axis]);
+        // With no early way out, this vectorises.
+        points.iter().fold(true, |all, it| all & within(it, 0) & within(it, 1) & within(it, 2))
+    }
+
+    /// Where the way from `point` to `light` enters the surroundings. If it never does, this is
+    /// the light itself, and that ray meets nothing.
+    fn brought_near(&self, point: Vec3, light: Vec3) -> Vec3 {
+        let from_light = |to: Vec3| to.cast::<f64>() - light.cast::<f64>();
+        let way = from_light(point);
+        let Bounds { min, max } = self.surroundings;
+        let [low, high] = [min, max].map(|corner| from_light(corner).component_div(&way));
+        let near = low.zip_map(&high, f64::min).fold(0.0, f64::max);
+        let far = low.zip_map(&high, f64::max).fold(1.0, f64::min);
+        match far {
+            _ if near > far => light,
+            1.0 => point,
+            _ => (light.cast::<f64>() + way * far).cast(),
+        }
     }
 
     fn trace<const SHADOW: bool>(&self, shared: Vec3, rays: &[Vec3]) -> Outcome {

@@ -158,3 +158,15 @@ fn tiles_cover_each_pixel_once_and_the_camera_spans_its_field_of_view() {
     assert!((top_right(-Vec3::z()) - vec3(2.0, 1.0, -1.0)).norm() < 1e-6);
     assert!((top_right(-Vec3::y()) - vec3(2.0, -1.0, -1.0)).norm() < 1e-6);
 }
+
+#[test]
+fn a_point_far_beyond_the_scene_is_shaded_by_what_lies_on_its_way() {
+    let world = World::new(vec![Shape::Mesh(meshes::sphere(48))]);
+    let light = vec3(0.0, 0.0, 2.0);
+    // From the light, the ball covers 30° each way, and tan 30° is 0.577.
+    for distance in [1e2, 1e9, 1e20, 1e38] {
+        let ways = [(0.0, -1.0), (0.55, -1.0), (0.6, -1.0), (1.0, 0.0), (0.0, 1.0)];
+        let points = ways.map(|(x, z)| light + vec3(x, 0.0, z) * distance);
+        assert_eq!(world.blocked(&points, light), [true, true, false, false, false], "{distance}");
+    }
+}
