@@ -61,6 +61,18 @@ pub fn halved(image: &RgbaImage) -> RgbaImage {
     thumbnail(image, (image.width() / 2).max(1), (image.height() / 2).max(1))
 }
 
+/// The picture over a light grey, against which white paint still shows.
+pub fn on_paper(mut image: RgbaImage) -> RgbaImage {
+    const PAPER: u32 = 224;
+    for pixel in image.pixels_mut().filter(|pixel| pixel[3] < u8::MAX) {
+        let alpha = u32::from(pixel[3]);
+        let over =
+            |level: u8| ((u32::from(level) * alpha + PAPER * (255 - alpha) + 127) / 255) as u8;
+        pixel.0 = [over(pixel[0]), over(pixel[1]), over(pixel[2]), u8::MAX];
+    }
+    image
+}
+
 pub fn without_alpha(image: &RgbaImage) -> RgbImage {
     image.convert()
 }

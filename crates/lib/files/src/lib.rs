@@ -6,7 +6,7 @@ pub mod spelling;
 pub mod text;
 
 use std::fs::File;
-use std::io::{BufWriter, Read, Write};
+use std::io::{BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -75,10 +75,8 @@ pub fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
 ) -> Result<()> {
-    let attempt = || {
-        let absolute = std::path::absolute(path)?;
-        let folder = absolute.parent().context("it is not a file")?;
-        ensure!(folder.is_dir(), "the folder {} does not exist", folder.display());
+    let attempt = || -> Result<()> {
+        let folder = folder_of(path)?;
         let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
         let mut writer = BufWriter::new(draft.as_file());
         fill(&mut writer)?;
@@ -87,7 +85,37 @@ pub fn write_with(
         draft.persist(path).map_err(|failure| failure.error)?;
         Ok(())
     };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    attempt().with_context(|| cannot_write(path))
+}
+
+/// As [`write_with`], for work so long that the user may press Ctrl-C. Until it is complete the
+/// file has no name, and the system removes it however the program ends.
+pub fn write_slowly(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+) -> Result<()> {
+    let attempt = || -> Result<File> {
+        let mut nameless = tempfile::tempfile_in(folder_of(path)?)?;
+        let mut writer = BufWriter::new(&nameless);
+        fill(&mut writer)?;
+        writer.flush()?;
+        drop(writer);
+        nameless.rewind()?;
+        Ok(nameless)
+    };
+    let mut nameless = attempt().with_context(|| cannot_write(path))?;
+    write_with(path, |file| Ok(std::io::copy(&mut nameless, file).map(drop)?))
+}
+
+fn folder_of(path: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(path)?;
+    let folder = absolute.parent().context("it is not a file")?;
+    ensure!(folder.is_dir(), "the folder {} does not exist", folder.display());
+    Ok(folder.into())
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {

@@ -102,3 +102,24 @@ fn a_fault_in_toml_is_told_briefly_with_its_line() {
         assert!(message.chars().count() < 450 && !message.contains('\u{1b}'), "{message}");
     }
 }
+
+#[test]
+fn paper_shows_through_as_far_as_a_pixel_is_transparent() {
+    let pixels = [[0, 0, 0, 0], [24, 24, 224, 51], [1, 2, 3, 255]].concat();
+    let laid = files::images::on_paper(image::RgbaImage::from_raw(3, 1, pixels).unwrap());
+    assert_eq!(*laid, [[224, 224, 224, 255], [184, 184, 224, 255], [1, 2, 3, 255]].concat());
+}
+
+#[test]
+fn a_slow_write_has_no_draft_that_could_be_left_behind() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.gif");
+    files::write_slowly(&path, |file| {
+        std::io::Write::write_all(file, b"whole")?;
+        // Windows lists the file, and removes it when the program ends.
+        assert!(cfg!(windows) || folder.path().read_dir()?.next().is_none());
+        Ok(())
+    })
+    .unwrap();
+    assert_eq!(std::fs::read(path).unwrap(), b"whole");
+}

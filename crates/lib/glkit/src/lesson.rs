@@ -3,7 +3,7 @@
 use anyhow::Result;
 use nalgebra_glm::Vec2;
 
-use crate::{Camera, Frame, Gl, Key, Param, Parameters};
+use crate::{Camera, Frame, Gl, Key, Param, Parameters, Progress};
 
 /// One step of a worksheet. The same code draws the window, screenshots, tests and the web page.
 ///
@@ -105,13 +105,13 @@ impl<L: Lesson> Instance for Slot<L> {
     }
 
     fn load(&mut self, gl: &Gl) -> Result<()> {
-        self.lesson = Some(L::new(gl, &self.params)?);
+        self.lesson = Some(Progress::clocked("Loading", || L::new(gl, &self.params))?);
         Ok(())
     }
 
     fn draw(&mut self, gl: &Gl, frame: &Frame) {
         if let Some(lesson) = &mut self.lesson {
-            lesson.draw(gl, frame, &self.params);
+            Progress::clocked("Rendering", || lesson.draw(gl, frame, &self.params));
         }
     }
 

@@ -75,8 +75,21 @@ pub enum Control<'a> {
     Count(&'a mut u32, RangeInclusive<u32>),
     Switch(&'a mut bool),
     Choice { names: Vec<String>, current: String, choose: Box<dyn FnMut(usize) + 'a> },
-    File(Box<dyn FnMut(Source) + 'a>),
+    File(&'a mut dyn FileSlot),
 }
+
+/// A [`Source`], or an `Option` of one.
+pub trait FileSlot {
+    fn choose(&mut self, file: Source);
+    fn chosen(&mut self) -> Option<&mut Source>;
+}
+
+/// What a file may leave unsaid, and `--set` can say for it: the setting, the file parameter that
+/// it goes with, and its help. They travel in the [`Source`], so that no step has to declare them.
+pub(crate) const FILE_SETTINGS: [(&str, &str, &str); 2] = [
+    ("up", "mesh", "--set up=z stands up one whose z is up"),
+    ("unit", "heightmap", "--set unit=ft gives the heights' unit: a name, or so many metres"),
+];
 
 impl Control<'_> {
     /// The value as `--set` takes it. A file is not set that way, and has none.
@@ -133,16 +146,25 @@ pub(crate) fn finite(text: &str) -> Result<f32> {
 }
 
 /// Sets the parameter `name` from text.
-pub(crate) fn set(params: Vec<Param>, name: &str, text: &str) -> Result<()> {
+pub(crate) fn set(mut params: Vec<Param>, name: &str, text: &str) -> Result<()> {
+    if params.iter().all(|param| param.name != name)
+        && let Some((name, owner, _)) = FILE_SETTINGS.into_iter().find(|it| it.0 == name)
+        && let Some(param) = params.iter_mut().find(|param| param.name == owner)
+        && let Control::File(slot) = &mut param.control
+    {
+        let file = slot.chosen().with_context(|| format!("`{name}` goes with --{owner} FILE"))?;
+        file.set(name, text);
+        return Ok(());
+    }
     find(params, name)?.control.parse(text).with_context(|| format!("cannot set {name}={text}"))
 }
 
 /// Gives the file parameter `name` another file.
 pub(crate) fn set_file(params: Vec<Param>, name: &str, file: Source) -> Result<()> {
-    let Control::File(mut choose) = find(params, name)?.control else {
+    let Control::File(slot) = find(params, name)?.control else {
         bail!("the parameter `{name}` is not a file");
     };
-    choose(file);
+    slot.choose(file);
     Ok(())
 }
 
@@ -189,12 +211,32 @@ impl<'a, T: Copy + Display, const N: usize> From<(&'a mut T, [T; N])> for Contro
 
 impl<'a> From<(&'a mut Source,)> for Control<'a> {
     fn from((source,): (&'a mut Source,)) -> Self {
-        Self::File(Box::new(|file| *source = file))
+        Self::File(source)
     }
 }
 
 impl<'a> From<(&'a mut Option<Source>,)> for Control<'a> {
     fn from((source,): (&'a mut Option<Source>,)) -> Self {
-        Self::File(Box::new(|file| *source = Some(file)))
+        Self::File(source)
+    }
+}
+
+impl FileSlot for Source {
+    fn choose(&mut self, file: Source) {
+        *self = file;
+    }
+
+    fn chosen(&mut self) -> Option<&mut Source> {
+        Some(self)
+    }
+}
+
+impl FileSlot for Option<Source> {
+    fn choose(&mut self, file: Source) {
+        *self = Some(file);
+    }
+
+    fn chosen(&mut self) -> Option<&mut Source> {
+        self.as_mut()
     }
 }

@@ -1,12 +1,13 @@
 //! Files that a lesson reads: built into the binary, or named by the user.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use files::{images, text};
 use image::RgbaImage;
 
@@ -62,7 +63,11 @@ pub(crate) fn files_read() -> BTreeSet<PathBuf> {
 
 /// A file that a lesson can read. It displays as its name, for error messages.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Source(Origin);
+pub struct Source {
+    origin: Origin,
+    /// What `--set` has said about it.
+    settings: BTreeMap<&'static str, String>,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 enum Origin {
@@ -77,17 +82,29 @@ impl Source {
         original: &'static str,
         bytes: &'static [u8],
     ) -> Self {
-        Self(Origin::BuiltIn { name, original, bytes })
+        Self { origin: Origin::BuiltIn { name, original, bytes }, settings: BTreeMap::new() }
     }
 
     /// A file on disk.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self(Origin::User(path.into()))
+        Self { origin: Origin::User(path.into()), settings: BTreeMap::new() }
+    }
+
+    pub(crate) fn set(&mut self, name: &'static str, text: &str) {
+        self.settings.insert(name, text.trim().into());
+    }
+
+    /// What `--set` has said about this file: `up` for a mesh, or `unit` for a heightmap.
+    pub fn setting<T: FromStr<Err: fmt::Display>>(&self, name: &str) -> Result<Option<T>> {
+        let parse = |text: &String| {
+            text.parse().map_err(|why| anyhow!("--set: cannot set {name}={text}: {why}"))
+        };
+        self.settings.get(name).map(parse).transpose()
     }
 
     /// Whether this file comes with the step, rather than from the user.
     pub fn is_built_in(&self) -> bool {
-        matches!(self.0, Origin::BuiltIn { .. })
+        matches!(self.origin, Origin::BuiltIn { .. })
     }
 
     /// Where the file is on disk, if it is to be read from there.
@@ -95,7 +112,7 @@ impl Source {
     /// A built-in file is read from its original while the step runs in its checkout. An installed
     /// step keeps to its own copy, whatever has become of the checkout since.
     pub fn path(&self) -> Option<&Path> {
-        match &self.0 {
+        match &self.origin {
             Origin::User(path) => Some(path),
             Origin::BuiltIn { original, .. } => {
                 let in_checkout = cfg!(debug_assertions) || std::env::var_os("CARGO").is_some();
@@ -106,7 +123,7 @@ impl Source {
 
     /// The file's bytes, or an error if there are more than `limit`.
     pub fn bytes(&self, limit: u64) -> Result<Cow<'static, [u8]>> {
-        match (&self.0, self.path()) {
+        match (&self.origin, self.path()) {
             (_, Some(path)) => {
                 READ.lock().expect("no panic while the list is held").extend(path.canonicalize());
                 Ok(files::read(path, limit)?.into())
@@ -126,15 +143,17 @@ impl Source {
         Ok(text::decode(&self.bytes(files::TEXT_LIMIT)?))
     }
 
-    /// The file as a PNG or JPEG image.
+    /// The file as a PNG or JPEG image. A user's picture is laid on paper, as a viewer shows it:
+    /// its transparent pixels are mostly stored as black, on which no shadow shows.
     pub fn image(&self) -> Result<RgbaImage> {
-        self.parse(files::IMAGE_LIMIT, images::decode)
+        let image = self.parse(files::IMAGE_LIMIT, images::decode)?;
+        Ok(if self.is_built_in() { image } else { images::on_paper(image) })
     }
 }
 
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.0 {
+        match &self.origin {
             Origin::BuiltIn { name, .. } => name.fmt(f),
             Origin::User(path) => path.display().fmt(f),
         }

@@ -90,9 +90,10 @@ impl Options {
         let (files, settings): (Vec<_>, Vec<_>) =
             lesson.params().into_iter().partition(|it| matches!(it.control, Control::File(_)));
         let file_options = files.iter().map(|Param { name, help, .. }| {
+            let settings = params::FILE_SETTINGS.iter().filter(|it| it.1 == *name);
             Arg::new(name)
                 .long(name)
-                .help(help)
+                .help(settings.fold(help.to_string(), |help, it| format!("{help}; {}", it.2)))
                 .value_name("FILE")
                 .value_parser(value_parser!(PathBuf))
         });

@@ -1,15 +1,46 @@
-use std::time::Duration;
+use std::io::IsTerminal;
+use std::sync::{Mutex, MutexGuard, Once};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 /// Work that is over sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
+/// The same for a clock, which says less.
+const CLOCK_PATIENCE: Duration = Duration::from_secs(1);
+
+static TERMINAL: Mutex<Terminal> = Mutex::new(Terminal { bars: 0, work: None, clock: None });
+
+/// What has a claim on the terminal's last line. A bar comes before a clock.
+struct Terminal {
+    bars: usize,
+    work: Option<(&'static str, Instant)>,
+    clock: Option<ProgressBar>,
+}
+
+impl Terminal {
+    fn lock() -> MutexGuard<'static, Self> {
+        TERMINAL.lock().expect("no lesson code runs while the terminal is held")
+    }
+
+    fn tick(&mut self) {
+        let (0, Some((task, start))) = (self.bars, self.work) else { return };
+        if start.elapsed() > CLOCK_PATIENCE {
+            let new = || ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+            self.clock
+                .get_or_insert_with(new)
+                .set_message(format!("{task}: {} s so far", start.elapsed().as_secs()));
+        }
+    }
+}
 
 /// A progress bar on the terminal. Any thread may advance it, and dropping it removes it.
 pub struct Progress(ProgressBar);
 
 impl Progress {
     pub(crate) fn new(task: &'static str, steps: u64) -> Self {
+        let mut terminal = Terminal::lock();
+        (terminal.bars, terminal.clock) = (terminal.bars + 1, None);
         let style = ProgressStyle::with_template("{msg} {bar:32} {percent}%, {eta} left");
         let bar = ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::hidden());
         let bar = bar.with_style(style.expect("a valid template")).with_message(task);
@@ -20,6 +51,27 @@ impl Progress {
         Self(ProgressBar::hidden())
     }
 
+    /// Shows a clock while `work` takes long. A lesson's own loop counts no steps for us, and its
+    /// author still needs to see that it runs.
+    pub(crate) fn clocked<T>(task: &'static str, work: impl FnOnce() -> T) -> T {
+        static TICKING: Once = Once::new();
+        TICKING.call_once(|| {
+            if std::io::stderr().is_terminal() {
+                std::thread::spawn(|| {
+                    loop {
+                        std::thread::sleep(PATIENCE);
+                        Terminal::lock().tick();
+                    }
+                });
+            }
+        });
+        Terminal::lock().work = Some((task, Instant::now()));
+        let result = work();
+        let mut terminal = Terminal::lock();
+        (terminal.work, terminal.clock) = (None, None);
+        result
+    }
+
     /// One more step is done.
     pub fn advance(&self) {
         let bar = &self.0;
@@ -27,5 +79,11 @@ impl Progress {
             bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         bar.inc(1);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        Terminal::lock().bars -= usize::from(self.0.length().is_some());
     }
 }

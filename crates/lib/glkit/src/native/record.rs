@@ -30,7 +30,7 @@ pub fn gif(player: &mut Player, path: &Path, frames: u32) -> Result<()> {
         player.screen.read()
     };
 
-    files::write_with(path, |file| {
+    files::write_slowly(path, |file| {
         let samples = (0..frames).step_by(frames.div_ceil(SAMPLE_FRAMES) as usize);
         let mut palette = Palette::learn(samples.map(&mut render));
         let mut encoder = gif::Encoder::new(file, width, height, &palette.colours.color_map_rgb())?;

@@ -60,6 +60,10 @@ impl Progress {
         Self(())
     }
 
+    pub(crate) fn clocked<T>(_task: &'static str, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     /// One more step is done.
     pub fn advance(&self) {}
 }
