@@ -1,75 +1,132 @@
-//! The heights in a GeoTIFF, read a strip or a tile at a time.
+//! The samples in a GeoTIFF, read a strip or a tile at a time.
 
 use std::io::Cursor;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::{SampleFormat, Tag};
 use tiff::{ColorType, TiffError};
 
-use crate::geokeys::Scale;
-use crate::{Heightmap, MAX_CELLS_A_BYTE, MAX_SIDE, reserve};
+use crate::survey::Survey;
+use crate::{MASKED, MAX_CELLS_A_BYTE, MAX_SIDE, Samples, geokeys, reserve};
 
 pub type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
 
 const DAMAGED: &str = "the TIFF is damaged or cut short";
+const CONVERT: &str = "convert it with `gdal_translate -b 1 -ot Float32 -co PHOTOMETRIC=MINISBLACK -co COMPRESS=DEFLATE IN OUT.tif`";
 
-/// What elevation models write for "no data", often without saying so.
-const USUAL_NO_DATA: [f32; 3] = [32767.0, -32768.0, -9999.0];
-
-pub fn decode(bytes: &[u8]) -> Result<Heightmap> {
+pub fn decode(bytes: &[u8]) -> Result<Samples> {
     read(bytes).map_err(|error| match error.downcast_ref() {
-        Some(TiffError::UnsupportedError(what)) => anyhow!(
-            "this kind of TIFF cannot be read ({what}); \
-             convert it with `gdal_translate -b 1 -co COMPRESS=DEFLATE`"
-        ),
+        Some(TiffError::UnsupportedError(what)) => {
+            anyhow!("this kind of TIFF cannot be read ({what}); {CONVERT}")
+        }
         Some(cause) => anyhow!("{DAMAGED}: {cause}"),
         None => error,
     })
 }
 
-fn read(bytes: &[u8]) -> Result<Heightmap> {
-    // One strip may be the whole map, whose size has a limit of our own.
-    let mut limits = Limits::default();
-    (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (usize::MAX, usize::MAX);
+fn read(bytes: &[u8]) -> Result<Samples> {
     let mut tiff = Decoder::new(Cursor::new(bytes))?;
     let (columns, rows) = tiff.dimensions()?;
     let (columns, rows) = (columns as usize, rows as usize);
-    let mut heights = reserve(columns, rows)?;
-    let colours = tiff.colortype()?;
-    ensure!(
-        matches!(colours, ColorType::Gray(8 | 16 | 32 | 64)),
-        "a heightmap has one band of 8 to 64 bits, but this TIFF is {colours:?}; \
-         `gdal_translate -b 1` takes the first band"
-    );
-    let scale = Scale::read(&mut tiff, rows)?;
-    let no_data = no_data(&mut tiff)?;
-    let chunks = Chunks::read(&mut tiff, columns, rows, bytes.len())?;
+    let mut values = reserve(columns, rows)?;
+    let layout = Layout::read(&mut tiff)?;
+    let survey = Survey { signed: layout.signed, ..geokeys::read(&mut tiff)? };
+    let chunks = Chunks::read(&mut tiff, columns, rows, layout.planes, bytes.len())?;
+    refuse_mask(&mut tiff)?;
+
+    // One strip may be the whole map, whose size has a limit of our own.
+    let mut limits = Limits::default();
+    limits.intermediate_buffer_size = usize::MAX;
+    limits.decoding_buffer_size = bytes.len().saturating_mul(MAX_CELLS_A_BYTE * 16);
     let mut tiff = tiff.with_limits(limits);
 
+    let (bands, row_length) = (layout.interleaved, chunks.columns * layout.interleaved);
+    let a_plane = chunks.sizes.len() / layout.planes;
     for (index, &size) in chunks.sizes.iter().enumerate() {
-        let left = index % chunks.across * chunks.columns;
-        let top = index / chunks.across * chunks.rows;
-        let width = chunks.columns.min(columns - left);
-        heights.resize((top + chunks.rows).min(rows) * columns, f32::NAN);
+        let (is_alpha, place) = (index >= a_plane, index % a_plane);
+        let left = place % chunks.across * chunks.columns;
+        let top = place / chunks.across * chunks.rows;
+        values.resize(values.len().max((top + chunks.rows).min(rows) * columns), f32::NAN);
         // A sparse file leaves out the chunks that have no data.
         if size == 0 {
             continue;
         }
-        let samples = to_f32(tiff.read_chunk(index as u32)?);
-        for (from, to) in samples.chunks(width).zip(heights[top * columns..].chunks_mut(columns)) {
-            for (&sample, height) in from.iter().zip(&mut to[left..]) {
-                let known = sample.abs() < 1e30 && no_data.iter().all(|&value| value != sample);
-                *height = if known { sample * scale.height } else { f32::NAN };
+        // With its padding, a tile is unpacked in one go. Row by row, `tiff` 0.11 takes a pause in
+        // sound LZW for its end.
+        let mut samples = DecodingResult::U8(Vec::new());
+        tiff.read_chunk_to_buffer(&mut samples, index as u32, row_length * layout.bytes)?;
+        let samples = to_f32(samples, layout.white_is_zero);
+        let map_rows = values[top * columns..].chunks_mut(columns);
+        for (from, to) in samples.chunks(row_length).zip(map_rows) {
+            for (cell, value) in from.chunks_exact(bands).zip(&mut to[left..]) {
+                *value = match *cell {
+                    [0.0] if is_alpha => f32::NAN,
+                    [_] if is_alpha => *value,
+                    [_, 0.0] => f32::NAN,
+                    _ => cell[0],
+                };
             }
         }
     }
+    Ok(Samples { values, columns, survey })
+}
 
-    if scale.south_first {
-        heights.reverse();
-        heights.chunks_mut(columns).for_each(<[f32]>::reverse);
+/// How the samples are stored. A second band is alpha, which is 0 where there is no data.
+struct Layout {
+    /// In one sample.
+    bytes: usize,
+    signed: bool,
+    /// How many bands take turns within a chunk, and how many have chunks of their own.
+    interleaved: usize,
+    planes: usize,
+    white_is_zero: bool,
+}
+
+impl Layout {
+    fn read(tiff: &mut Tiff) -> Result<Self> {
+        let colours = tiff.colortype()?;
+        let mut first = |tag| -> Result<Option<u16>> {
+            Ok(tiff.find_tag_unsigned_vec(tag)?.and_then(|all| all.first().copied()))
+        };
+        let has_alpha = matches!(first(Tag::ExtraSamples)?, Some(1 | 2));
+        let (bits, bands) = match colours {
+            ColorType::Gray(bits @ (8 | 16 | 32 | 64)) => (bits, 1),
+            ColorType::Multiband { bit_depth: bits @ (8 | 16 | 32 | 64), num_samples: 2 }
+                if has_alpha =>
+            {
+                (bits, 2)
+            }
+            _ => bail!(
+                "a heightmap has one band of 8 to 64 bits, but this TIFF is {colours:?}; {CONVERT}"
+            ),
+        };
+        let planes = if first(Tag::PlanarConfiguration)? == Some(2) { bands } else { 1 };
+        Ok(Self {
+            bytes: usize::from(bits / 8),
+            signed: first(Tag::SampleFormat)?.is_some_and(|it| it != SampleFormat::Uint.to_u16()),
+            interleaved: bands / planes,
+            planes,
+            white_is_zero: first(Tag::PhotometricInterpretation)? == Some(0),
+        })
     }
-    Heightmap::new(heights, columns, scale.cell)
+}
+
+/// A later picture in the file may mask the first, and what it hides would be taken for heights.
+fn refuse_mask(tiff: &mut Tiff) -> Result<()> {
+    const MASK: u32 = 4;
+    const MOST_PICTURES: usize = 64;
+    let mut next = tiff.ifd_pointer();
+    for _ in 0..MOST_PICTURES {
+        let Some(Ok(picture)) = next.map(|pointer| tiff.read_directory(pointer)) else { break };
+        ensure!(
+            tiff.read_directory_tags(&picture).find_tag_unsigned(Tag::NewSubfileType)?
+                != Some(MASK),
+            MASKED
+        );
+        next = picture.next();
+    }
+    Ok(())
 }
 
 /// The strips or tiles that a TIFF is cut into.
@@ -84,7 +141,13 @@ struct Chunks {
 
 impl Chunks {
     /// Also checks that the file can hold them all, before any is unpacked.
-    fn read(tiff: &mut Tiff, map_columns: usize, map_rows: usize, length: usize) -> Result<Self> {
+    fn read(
+        tiff: &mut Tiff,
+        map_columns: usize,
+        map_rows: usize,
+        planes: usize,
+        length: usize,
+    ) -> Result<Self> {
         let (offsets, sizes) = match tiff.get_chunk_type() {
             ChunkType::Strip => (Tag::StripOffsets, Tag::StripByteCounts),
             ChunkType::Tile => (Tag::TileOffsets, Tag::TileByteCounts),
@@ -94,10 +157,11 @@ impl Chunks {
         let (columns, rows) = (columns as usize, map_rows.min(rows as usize));
         ensure!((1..=MAX_SIDE).contains(&columns) && rows > 0, DAMAGED);
         let across = map_columns.div_ceil(columns);
-        ensure!(sizes.len() == across * map_rows.div_ceil(rows), DAMAGED);
+        let down = map_rows.div_ceil(rows);
+        ensure!(sizes.len() == across * down * planes, DAMAGED);
 
         for (index, (&offset, &size)) in offsets.iter().zip(&sizes).enumerate() {
-            let cells = columns.min(map_columns) * rows.min(map_rows - index / across * rows);
+            let cells = columns * rows.min(map_rows - index / across % down * rows);
             ensure!(offset.saturating_add(size) <= length as u64, "{DAMAGED}: it ends too soon");
             ensure!(
                 size == 0 || (cells / MAX_CELLS_A_BYTE) as u64 <= size,
@@ -109,28 +173,19 @@ impl Chunks {
     }
 }
 
-/// The samples that stand for "no data".
-fn no_data(tiff: &mut Tiff) -> Result<[f32; 3]> {
-    if let Some(text) = tiff.find_tag(Tag::GdalNodata)? {
-        let text = text.into_string()?;
-        let value = text.trim().parse::<f64>();
-        return Ok([value.with_context(|| format!("the no-data value is {text:?}"))? as f32; 3]);
-    }
-    // In a picture, with unsigned samples, 32767 is just a middle grey.
-    let unsigned = SampleFormat::Uint.to_u16();
-    let format = tiff.find_tag_unsigned(Tag::SampleFormat)?.unwrap_or(unsigned);
-    Ok(if format == unsigned { [f32::NAN; 3] } else { USUAL_NO_DATA })
-}
-
-fn to_f32(samples: DecodingResult) -> Vec<f32> {
+/// Which end of the scale is white has no bearing on a height, but `tiff` turns the samples over
+/// where it is zero. This turns them back.
+fn to_f32(samples: DecodingResult, white_is_zero: bool) -> Vec<f32> {
     macro_rules! convert {
-        ($($kind:ident)*) => {
+        ($($kind:ident $white:expr),*) => {
             match samples {
-                $(DecodingResult::$kind(all) => all.into_iter().map(|one| one as f32).collect(),)*
+                $(DecodingResult::$kind(all) => {
+                    let stored = |one| if white_is_zero { $white - one } else { one };
+                    all.into_iter().map(|one| stored(one) as f32).collect()
+                })*
                 DecodingResult::F16(all) => all.into_iter().map(f32::from).collect(),
-                DecodingResult::F32(all) => all,
             }
         };
     }
-    convert!(U8 U16 U32 U64 I8 I16 I32 I64 F64)
+    convert!(U8 u8::MAX, U16 u16::MAX, U32 u32::MAX, U64 u64::MAX, I8 -1, I16 -1, I32 -1, I64 -1, F32 1.0, F64 1.0)
 }

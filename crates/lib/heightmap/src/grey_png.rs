@@ -5,11 +5,16 @@ use std::io::Cursor;
 use anyhow::{Context, Result, ensure};
 use png::{BitDepth, Decoder, Transformations};
 
-use crate::{Heightmap, MAX_CELLS_A_BYTE, reserve};
+use crate::survey::Survey;
+use crate::{MAX_CELLS_A_BYTE, Samples, reserve};
 
 const DAMAGED: &str = "the PNG is damaged or cut short";
 
-pub fn decode(bytes: &[u8]) -> Result<Heightmap> {
+/// Painting programs and lossy compression leave greys a little tinted: by up to this many levels
+/// of 255. In a map that is meant to be in colour, the channels are much further apart.
+const MOST_TINT: u16 = 8;
+
+pub fn decode(bytes: &[u8]) -> Result<Samples> {
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::EXPAND);
     let mut reader = decoder.read_info().context(DAMAGED)?;
@@ -24,17 +29,20 @@ pub fn decode(bytes: &[u8]) -> Result<Heightmap> {
     let frame = reader.next_frame(&mut pixels).context(DAMAGED)?;
     let channels = frame.color_type.samples();
     match frame.bit_depth {
-        BitDepth::Sixteen => read(pixels.as_chunks().0, channels, u16::from_be_bytes, &mut heights),
-        _ => read(&pixels, channels, u16::from, &mut heights),
+        BitDepth::Sixteen => {
+            read(pixels.as_chunks().0, channels, u16::from_be_bytes, MOST_TINT * 257, &mut heights)
+        }
+        _ => read(&pixels, channels, u16::from, MOST_TINT, &mut heights),
     }?;
     ensure!(heights.len() == columns * rows, DAMAGED);
-    Heightmap::new(heights, columns, None)
+    Ok(Samples { values: heights, columns, survey: Survey::default() })
 }
 
 fn read<Sample: Copy>(
     samples: &[Sample],
     channels: usize,
     level: impl Fn(Sample) -> u16,
+    most_tint: u16,
     heights: &mut Vec<f32>,
 ) -> Result<()> {
     let has_alpha = channels.is_multiple_of(2);
@@ -44,9 +52,11 @@ fn read<Sample: Copy>(
             heights.push(f32::NAN);
             continue;
         }
-        let grey = level(colour[0]);
+        let mut levels = [0, colour.len() / 2, colour.len() - 1].map(|at| level(colour[at]));
+        levels.sort_unstable();
+        let [least, grey, most] = levels;
         ensure!(
-            colour.iter().all(|&channel| level(channel) == grey),
+            most - least <= most_tint,
             "the PNG is in colour, so its heights are unclear; save it in shades of grey"
         );
         heights.push(grey.into());

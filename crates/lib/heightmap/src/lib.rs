@@ -5,12 +5,20 @@
 mod geokeys;
 mod geotiff;
 mod grey_png;
+mod hints;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod script;
+mod survey;
+mod system;
+mod unit;
 
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, bail, ensure};
+
+pub use hints::Hints;
+use survey::Survey;
+pub use unit::Unit;
 
 /// The most cells along a side.
 pub const MAX_SIDE: usize = 65_536;
@@ -23,6 +31,9 @@ pub const CELL_SIZES: RangeInclusive<f32> = 1e-6..=1e9;
 /// No compression that we read packs more cells than this into a byte. A header that claims more
 /// is wrong, and is refused before any memory is taken on its word.
 const MAX_CELLS_A_BYTE: usize = 10_000;
+
+const MASKED: &str = "a mask says which cells have no data; convert it with \
+                      `gdalwarp -ot Float32 -dstnodata -9999 IN OUT.tif`";
 
 /// A grid of heights, in metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,17 +48,36 @@ pub struct Heightmap {
     pub cell: [f32; 2],
     pub lowest: f32,
     pub highest: f32,
+    /// What the heights were converted from.
+    pub unit: Unit,
+}
+
+/// A file's numbers as they are stored, and what it says about them.
+struct Samples {
+    values: Vec<f32>,
+    columns: usize,
+    survey: Survey,
 }
 
 impl Heightmap {
     /// Reads a PNG or a TIFF, whichever the bytes are.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        match bytes {
+        Self::decode_with(bytes, &Hints::default())
+    }
+
+    /// The same, for a file of which more is known.
+    pub fn decode_with(bytes: &[u8], hints: &Hints) -> Result<Self> {
+        let Samples { values, columns, mut survey } = match bytes {
             [] => bail!("the file is empty"),
-            [0x89, b'P', b'N', b'G', ..] => grey_png::decode(bytes),
-            [b'I', b'I', ..] | [b'M', b'M', ..] => geotiff::decode(bytes),
-            _ => bail!("a heightmap must be a PNG or a GeoTIFF, and this is neither"),
-        }
+            [0x89, b'P', b'N', b'G', ..] => grey_png::decode(bytes)?,
+            [b'I', b'I', ..] | [b'M', b'M', ..] => geotiff::decode(bytes)?,
+            _ => bail!(
+                "a heightmap must be a PNG or a GeoTIFF, and this is neither; \
+                 `gdal_translate IN OUT.tif` converts most others"
+            ),
+        };
+        hints.complete(&mut survey)?;
+        survey.measure(values, columns, hints.unit)
     }
 
     /// `cell` is `None` where the source does not say how large a cell is.
@@ -65,7 +95,7 @@ impl Heightmap {
             cell.iter().all(|side| CELL_SIZES.contains(side)),
             "a cell cannot measure {east} × {south} m"
         );
-        Ok(Self { heights, columns, rows, cell, lowest, highest })
+        Ok(Self { heights, columns, rows, cell, lowest, highest, unit: Unit::METRE })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use heightmap::Heightmap;
+use heightmap::{Heightmap, Hints, Unit};
 use png::{BitDepth, ColorType};
 use tiff::encoder::colortype::{self, Gray8, Gray16, Gray32Float, Gray64Float, GrayI16, RGB8};
 use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, TiffValue};
@@ -131,6 +131,8 @@ fn no_data_becomes_nan() {
     for file in [
         striped::<GrayI16>(&[1, 7, 2], tags(&seven)),
         striped::<GrayI16>(&[1, 32767, 2], tags(&[])),
+        striped::<GrayI16>(&[1, -32767, 2], tags(&seven)),
+        striped::<Gray32Float>(&[1.0, -99999.0, 2.0], tags(&[])),
         striped::<Gray32Float>(&[1.0, -9999.0, 2.0], tags(&[])),
         striped::<Gray32Float>(&[1.0, f32::MIN, 2.0], tags(&least)),
         striped::<Gray32Float>(&[1.0, f32::NAN, 2.0], tags(&nan)),
@@ -141,6 +143,8 @@ fn no_data_becomes_nan() {
         assert_eq!((map.lowest, map.highest), (1.0, 2.0));
     }
     assert_eq!(decode(&striped::<Gray16>(&[1, 32767, 2], tags(&[]))).highest, 32767.0);
+    let trench = decode(&striped::<GrayI16>(&[-9980, -9999, -9900], tags(&[])));
+    assert_eq!(trench.lowest, -9999.0);
 }
 
 #[test]
@@ -155,6 +159,14 @@ fn cells_and_heights_are_converted_to_metres() {
         (&[[1024, 2]], arc_second, 60.0, [15.5, 30.948], 250.0),
         (&[], arc_second, 60.0, [15.5, 30.948], 250.0),
         (&[[1024, 1], [3072, 3857]], 30.0, 8_399_738.0, [15.0, 15.0], 250.0),
+        (&[[1024, 1], [3072, 3785]], 30.0, 8_399_738.0, [15.0, 15.0], 250.0),
+        (&[[1024, 1], [3075, 7]], 30.0, 8_399_738.0, [15.0, 15.0], 250.0),
+        (&[[1024, 1], [3072, 4087]], 30.0, 6_679_169.0, [15.0, 30.0], 250.0),
+        // Long Island's grid is in feet, and NAVD88 comes in both units, and as depths.
+        (&[[1024, 1], [3072, 2263]], 10.0, 2e5, [3.048, 3.048], 76.2),
+        (&[[1024, 1], [3072, 2263], [4096, 5703]], 10.0, 2e5, [3.048, 3.048], 250.0),
+        (&[[1024, 1], [3072, 26918], [4096, 8228]], 10.0, 4e6, [10.0, 10.0], 76.2),
+        (&[[1024, 1], [3072, 26918], [4096, 6357]], 10.0, 4e6, [10.0, 10.0], 0.0),
     ];
     for (keys, cell, north, [east, south], peak) in cases {
         let numbers = [
@@ -170,6 +182,49 @@ fn cells_and_heights_are_converted_to_metres() {
     let texts = [(Tag::Unknown(42112), r#"<Item name="SCALE" sample="0" role="scale">0.1</Item>"#)];
     let decimetres = striped::<Gray8>(&HEIGHTS, Tags { texts: &texts, ..Tags::default() });
     assert_eq!(decode(&decimetres).highest, 25.0);
+}
+
+#[test]
+fn the_files_beside_a_picture_give_its_scale() {
+    let picture = png(ColorType::Grayscale, BitDepth::Eight, &HEIGHTS);
+    let read = |hints| Heightmap::decode_with(&picture, &hints).map(|map| (map.cell, map.highest));
+    let placed =
+        || Hints { world_file: Some("2,5\r\n0\r\n0\r\n-5\r\n9\r\n9".into()), ..Hints::default() };
+    assert_eq!(read(placed()).unwrap(), ([2.5, 5.0], 250.0));
+    assert_eq!(read(Hints { unit: Some(Unit(0.5)), ..placed() }).unwrap(), ([2.5, 5.0], 125.0));
+
+    let system = |name| {
+        let text = format!(
+            r#"PROJCS["a",GEOGCS["b",UNIT["Degree",0.01745]],PROJECTION["{name}"],UNIT["c",2.0]],
+               VERTCS["d",UNIT["e",4.0]]"#
+        );
+        Hints { projection: Some(text), ..placed() }
+    };
+    assert_eq!(read(system("Transverse_Mercator")).unwrap(), ([5.0, 10.0], 1000.0));
+    assert!(format!("{:#}", read(system("Sinusoidal")).unwrap_err()).contains("gdalwarp"));
+
+    let band = |unit| {
+        let xml = format!(
+            r#"<PAMDataset><GeoTransform>0, 3, 0, 0, 0, -4</GeoTransform><PAMRasterBand band="1">
+               <NoDataValue>2.5E+02</NoDataValue><UnitType>{unit}</UnitType></PAMRasterBand></PAMDataset>"#
+        );
+        Hints { auxiliary: Some(xml), ..Hints::default() }
+    };
+    assert_eq!(read(band("Kilometers")).unwrap(), ([3.0, 4.0], 40_000.0));
+    assert!(read(band("fathom")).unwrap_err().to_string().contains("--set unit="));
+    assert_eq!(read(Hints { unit: Some(Unit(2.0)), ..band("fathom") }).unwrap().1, 80.0);
+}
+
+#[test]
+fn units_are_known_by_their_names() {
+    for (names, unit) in [
+        (&["m", "Meter", "metres above sea level", "1"][..], Unit::METRE),
+        (&["ft", "Feet", "international foot", "0.3048"], Unit::FOOT),
+        (&["us-ft", "ftUS", "Foot_US", "US survey foot"], Unit::SURVEY_FOOT),
+    ] {
+        names.iter().for_each(|name| assert_eq!(name.parse::<Unit>().unwrap(), unit, "{name}"));
+    }
+    assert!(["", "0", "nan", "0.1 m", "K"].iter().all(|name| name.parse::<Unit>().is_err()));
 }
 
 #[test]
@@ -196,7 +251,7 @@ fn a_bad_file_is_refused_with_its_cause() {
     for (file, cause) in [
         (vec![], "empty"),
         (b"GIF89a".to_vec(), "neither"),
-        (png(ColorType::Rgb, BitDepth::Eight, &[1, 2, 3].repeat(6)), "in colour"),
+        (png(ColorType::Rgb, BitDepth::Eight, &[1, 20, 3].repeat(6)), "in colour"),
         (striped::<RGB8>(&[0; 9], Tags::default()), "one band"),
         (striped::<GrayI16>(&[32767; 3], Tags::default()), "no cell has a height"),
         (huge_png(60_000), "the limits are"),

@@ -16,10 +16,12 @@ mod load;
 mod mesh;
 mod shapes;
 mod stag;
+mod up;
 
 pub use bounds::Bounds;
 #[cfg(feature = "files")]
-pub use load::{Error, MAX_FILE_BYTES, load};
+pub use load::{Error, MAX_FILE_BYTES, load, load_with_origin};
 pub use mesh::{MAX_COORDINATE, Mesh};
 pub use shapes::{cuboid, knot, quad, ring, sphere};
 pub use stag::stag;
+pub use up::Up;

@@ -40,6 +40,9 @@ fn spellings_of_a_square() -> Vec<Vec<u8>> {
     let obj = |rest: &str| format!("{SQUARE}{rest}");
     let text_ply = String::from_utf8(ply("ascii", PLY_ROWS.as_bytes())).unwrap();
     let mut files = vec![binary_ply(false), binary_ply(true)];
+    for file in [binary_ply(false), text_ply.clone().into()] {
+        files.push([b"ply\ncomment caf\xe9\n", &file[4..]].concat());
+    }
     for text in [
         obj("f 1 2 3 4\n"),
         obj("f -4 -3 -2 -1 # counted from the end\n"),
@@ -47,6 +50,8 @@ fn spellings_of_a_square() -> Vec<Vec<u8>> {
         obj("v 9 9 9 1 0 0\nf 1 1 2\nl 1 5\no a\nf 1 2 3\no b\n\tf  1\t3 4\n"),
         obj("f 1 2 \\\n  3 \\\n4\n"),
         obj("f 1 2 3 4\n").replace('\n', "\r"),
+        obj("v nan nan nan\nf 1 2\nf 3\nf 1 2 3 4\n"),
+        text_ply.replace(" 9\n", " 9 3 0.5\n\n").replace("2 3\n", "2 3 1\n"),
         text_ply.replace('\n', "\r"),
         text_ply,
     ] {
@@ -75,17 +80,21 @@ fn errors_name_the_place_and_the_cause() {
         (obj("\nf 1 2 5/1"), "line 6: vertex index 5 is out of range: the file has 4"),
         (obj("f 1 2 -5"), "line 5: vertex index -5 is out of range"),
         (obj("f 0 1 2"), "line 5: vertex index 0"),
-        (obj("f 1 2"), "line 5: a face needs from 3"),
+        (obj("f 1 2"), "no face"),
+        (obj(&format!("f{}", " 1".repeat(20_001))), "line 5: a face may have up to"),
         (obj("f 1 2 x"), "line 5: a face needs whole numbers"),
         (obj("v 1,5 2 3"), "line 5: a vertex needs three numbers"),
-        (obj("v 1 nan 3"), "line 5: the coordinate NaN is not a finite"),
-        (obj("v 1 1e39 3"), "line 5: the coordinate inf is not a finite"),
+        (obj("v 1 nan 3\nf 1 2 5"), "line 5: the coordinate NaN is not a finite"),
+        (obj("v 1 1e39 3\nf 1 2 5"), "line 5: the coordinate 1e39 is not a finite"),
         (obj(""), "no face"),
         (Vec::new(), "no face"),
         (ply_with("2 3", "2 -1"), "face 0 (counting from 0): vertex index -1"),
         (ply_with("1 1 0", "1 inf 0"), "vertex 2 (counting from 0): the coordinate inf"),
         (ply_with("1 1 0", "1 one 0"), "line 16, among the 4 rows of `vertex`"),
         (whole[..whole.len() - 1].to_vec(), "rows of `face`: the file ends too soon"),
+        (ply_with("1 1 0 9", "1 1 0"), "line 16: this is not a whole row of `vertex`"),
+        (ply_with("2 3", "2 3\n3 0 1 2"), "line 20: the file goes on"),
+        ([&whole[..], b"more"].concat(), "the file goes on"),
         (whole[..30].to_vec(), "PLY header"),
         (b"ply\nformat ascii 1.0\nelement a 99999999999999\nend_header\n".into(), "no properties"),
     ] {
@@ -122,6 +131,47 @@ fn a_face_that_is_not_convex_keeps_its_notch() {
         (b - a).cross(&(c - a)).z / 2.0
     };
     assert_eq!(dart.triangles.iter().map(area).collect::<Vec<_>>(), [2.0, 2.0]);
+}
+
+#[test]
+fn strips_become_triangles_that_all_face_one_way() {
+    let file = "ply\nformat ascii 1.0\nelement vertex 5\nproperty int x\nproperty int y\n\
+        property int z\nelement tristrips 1\nproperty list int int vertex_indices\nend_header\n\
+        0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 2 0\n9 0 1 2 3 -1 2 3 4 -1";
+    let mesh = load(file.as_bytes()).unwrap();
+    assert_eq!(mesh.triangles.len(), 3);
+    assert_eq!(mesh.normals, [Vec3::z(); 5]);
+}
+
+#[test]
+fn a_mesh_at_survey_coordinates_keeps_its_shape() {
+    let (ball, far) = (meshes::sphere(16), glm::DVec3::new(5e5, 5.5e6, 100.0));
+    let vertices = ball.positions.iter().map(|p| p.cast() + far);
+    let mut file: String = vertices.map(|p| format!("v {} {} {}\n", p.x, p.y, p.z)).collect();
+    file.extend(
+        ball.triangles.iter().map(|[a, b, c]| format!("f {} {} {}\n", a + 1, b + 1, c + 1)),
+    );
+    let (mesh, origin) = meshes::load_with_origin((file + "v 0 0 0").as_bytes()).unwrap();
+    assert!((origin - far).norm() < 1e-6);
+    assert_eq!(mesh.triangles.len(), ball.triangles.len());
+    assert!(mesh.positions.iter().all(|position| (position.norm() - 1.0).abs() < 1e-5));
+}
+
+#[test]
+fn any_axis_can_be_stood_up_without_a_mirror() {
+    let corner = vec3(1.0, 2.0, 3.0);
+    let block = meshes::cuboid(Bounds { min: Vec3::zeros(), max: corner });
+    for (up, expected) in [
+        ("y", corner),
+        ("Z", vec3(1.0, 3.0, -2.0)),
+        ("-z", vec3(1.0, -3.0, 2.0)),
+        ("-y", vec3(1.0, -2.0, -3.0)),
+        ("+x", vec3(-2.0, 1.0, 3.0)),
+    ] {
+        let stood = block.clone().upright(up.parse().unwrap());
+        assert_eq!(stood.bounds().center() * 2.0, expected, "{up}");
+    }
+    assert!("w".parse::<meshes::Up>().is_err());
 }
 
 /// Positive if the triangles face outwards.

@@ -42,13 +42,13 @@ pub struct Shapes {
 impl Shapes {
     pub fn new(jumper: Option<&Source>) -> Result<Self> {
         let jumper = match jumper {
-            Some(file) => file.parse(meshes::MAX_FILE_BYTES, |bytes| Ok(meshes::load(bytes)?))?,
-            None => meshes::knot(144, 16),
+            Some(file) => read_jumper(file)?,
+            None => meshes::knot(144, 16).fitted(PLACE),
         };
         Ok(Self {
             floor: Part::default().with(disc(21.0), SAND),
             props: props(),
-            jumper: Part::default().with(jumper.fitted(PLACE), CORAL),
+            jumper: Part::default().with(jumper, CORAL),
         })
     }
 
@@ -64,6 +64,17 @@ impl Shapes {
         let jumper = self.jumper.mesh.clone().transformed(&Self::pose(time));
         [self.floor.mesh.clone(), self.props.mesh.clone(), jumper]
     }
+}
+
+/// A user's mesh may fill the corners of its box, which the knot does not. It is kept slim enough
+/// to turn without touching the props or passing behind the inset.
+fn read_jumper(file: &Source) -> Result<Mesh> {
+    const RADIUS: f32 = 1.0;
+    let up = file.setting("up")?.unwrap_or_default();
+    let mesh = file.parse(meshes::MAX_FILE_BYTES, |bytes| Ok(meshes::load(bytes)?))?;
+    let mesh = mesh.upright(up).fitted(PLACE);
+    let radius = mesh.positions.iter().map(|position| position.xz().norm()).fold(RADIUS, f32::max);
+    Ok(mesh.transformed(&glm::scaling(&Vec3::repeat(RADIUS / radius))))
 }
 
 fn props() -> Part {

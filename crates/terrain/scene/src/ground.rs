@@ -3,7 +3,7 @@ use std::ops::Deref;
 use glkit::MEGABYTE;
 use glkit::anyhow::ensure;
 use glkit::prelude::*;
-use heightmap::{CELL_SIZES, Heightmap};
+use heightmap::{CELL_SIZES, Heightmap, Hints};
 use rayon::prelude::*;
 
 use crate::Sun;
@@ -41,7 +41,7 @@ impl Ground {
             "--script and --heightmap each make the whole terrain: give one of them"
         );
         let map = match heightmap {
-            Some(file) => file.parse(FILE_LIMIT, Heightmap::decode)?,
+            Some(file) => read(file)?,
             None => generate(script)?,
         };
         let mut ground = Self { own_cell: map.cell, map };
@@ -98,6 +98,12 @@ impl Ground {
             image::GrayImage::from_raw(self.columns as u32, self.rows as u32, mask.into());
         Export::Mask(picture.expect("a mask has one byte for each cell"))
     }
+}
+
+fn read(file: &Source) -> Result<Heightmap> {
+    let beside = file.path().map(|path| Hints::beside(path, |other| Source::file(other).text()));
+    let hints = Hints { unit: file.setting("unit")?, ..beside.transpose()?.unwrap_or_default() };
+    file.parse(FILE_LIMIT, |bytes| Heightmap::decode_with(bytes, &hints))
 }
 
 /// A small map is not worth waking a second thread for.

@@ -79,11 +79,10 @@ impl Scenery {
             mesh.draw(glow::TRIANGLES);
         }
 
-        let [east, south] = ground.cell;
-        frame.note(format!(
-            "{} × {} cells of {east:.1} × {south:.1} m",
-            ground.columns, ground.rows
-        ));
+        let [east, south] =
+            ground.cell.map(|side| format!("{side:.*}", if side < 1.0 { 3 } else { 1 }));
+        frame.note(format!("{} × {} cells of {east} × {south} m", ground.columns, ground.rows));
+        frame.note(format!("Heights read in {}", ground.unit));
     }
 
     /// Leaves the light map bound to texture unit 0.

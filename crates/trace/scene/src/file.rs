@@ -13,7 +13,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::values::{Amount, Angle, Exponent, Length, Point, Rgb, Scale, Share};
-use crate::{Beam, Light, Material, Scene};
+use crate::{Beam, Light, Material, Scene, stand_in};
 
 const MOST_LIGHTS: usize = 1000;
 const MOST_TRIANGLES: usize = 30_000_000;
@@ -104,28 +104,29 @@ impl Scene {
     pub fn load(source: &Source, mesh: Option<&Source>) -> Result<Self> {
         let text = source.text()?;
         let folder = source.path().and_then(Path::parent).unwrap_or(Path::new(""));
-        let stand_in = mesh.map(read_mesh).transpose()?;
+        let stand_in = mesh.map(stand_in::read).transpose()?;
         let build = || files::text::toml::<SceneFile>(&text)?.build(&text, folder, stand_in);
         build().with_context(|| format!("cannot read {source}"))
     }
 }
 
-fn read_mesh(source: &Source) -> Result<Mesh> {
-    source.parse(meshes::MAX_FILE_BYTES, |bytes| Ok(meshes::load(bytes)?))
-}
-
 /// The mesh files beside a scene. Each is read once, however many copies stand in the scene.
 struct Shelf<'a> {
     folder: &'a Path,
-    read: HashMap<PathBuf, Mesh>,
+    read: HashMap<PathBuf, (Mesh, DVec3)>,
 }
 
 impl Shelf<'_> {
-    fn take(&mut self, file: &Path) -> Result<Mesh> {
+    /// A mesh, and where its origin is in its file's coordinates.
+    fn take(&mut self, file: &Path) -> Result<(Mesh, DVec3)> {
         Ok(match self.read.entry(file.into()) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => {
-                new.insert(read_mesh(&Source::file(self.folder.join(file)))?).clone()
+                let load = |bytes: &[u8]| Ok(meshes::load_with_origin(bytes)?);
+                new.insert(
+                    Source::file(self.folder.join(file)).parse(meshes::MAX_FILE_BYTES, load)?,
+                )
+                .clone()
             }
         })
     }
@@ -135,6 +136,7 @@ impl SceneFile {
     fn build(self, text: &str, folder: &Path, mut stand_in: Option<Mesh>) -> Result<Scene> {
         let line = |start: usize| files::text::line_number(text, start);
         let origin = self.camera.origin();
+        let camera = self.camera.build(origin)?;
         ensure!(
             (1..=MOST_LIGHTS).contains(&self.light.len()),
             "a scene needs from 1 to {MOST_LIGHTS} [[light]] tables, and this has {}",
@@ -152,7 +154,7 @@ impl SceneFile {
             let place = || format!("the [[mesh]] at line {}", line(entry.span().start));
             let mut mesh = entry.get_ref().build(&mut shelf, origin).with_context(place)?;
             if let Some(stand_in) = stand_in.take() {
-                mesh = stand_in.fitted(room_of(&mesh));
+                mesh = stand_in::in_place_of(&mesh, stand_in, &camera);
             }
             triangles += mesh.triangles.len();
             ensure!(triangles <= MOST_TRIANGLES, "it has more than {MOST_TRIANGLES} triangles");
@@ -167,7 +169,7 @@ impl SceneFile {
         }
 
         Ok(Scene {
-            camera: self.camera.build(origin)?,
+            camera,
             lights,
             ambient: self.ambient.unwrap_or(Rgb::grey(0.1)).colour(),
             background: self.background.unwrap_or(Rgb::grey(0.02)).colour(),
@@ -180,14 +182,6 @@ impl SceneFile {
 
 fn place(point: Point, origin: DVec3) -> Vec3 {
     (point.vector() - origin).cast()
-}
-
-/// The room that a mesh takes up, made as deep as it is wide so that a thin one leaves enough.
-fn room_of(mesh: &Mesh) -> Bounds {
-    let (center, size) = (mesh.bounds().center(), mesh.bounds().size());
-    let width = size.xz().max();
-    let min = center - vec3(width, size.y, width) / 2.0;
-    Bounds { min, max: min + vec3(width, if size.y > 0.0 { size.y } else { width }, width) }
 }
 
 impl CameraEntry {
@@ -234,9 +228,9 @@ impl LightEntry {
 
 impl MeshEntry {
     fn build(&self, shelf: &mut Shelf, origin: DVec3) -> Result<Mesh> {
-        let mesh = match (&self.file, self.shape) {
+        let (mesh, own_origin) = match (&self.file, self.shape) {
             (Some(file), None) => shelf.take(file)?,
-            (None, Some(shape)) => shape.mesh(),
+            (None, Some(shape)) => (shape.mesh(), DVec3::zeros()),
             _ => bail!("it needs a `file` or a `shape`, and not both"),
         };
         let scale = self.scale.map_or(DVec3::repeat(1.0), Scale::vector);
@@ -246,7 +240,7 @@ impl MeshEntry {
         let shift = self.position.unwrap_or(Point::ZERO).vector() - origin;
         let matrix = glm::translation(&shift) * turn(2) * turn(1) * turn(0) * glm::scaling(&scale);
 
-        let mesh = mesh.transformed(&matrix.cast());
+        let mesh = mesh.transformed(&glm::translate(&matrix, &own_origin).cast());
         let Bounds { min, max } = mesh.bounds();
         let within = min.amax().max(max.amax()) <= MAX_COORDINATE;
         ensure!(within, "once scaled and moved, it reaches beyond ±{MAX_COORDINATE:e}");

@@ -8,6 +8,7 @@ mod exposure;
 mod file;
 mod film;
 mod scene;
+mod stand_in;
 mod values;
 
 use glkit::{Source, asset};

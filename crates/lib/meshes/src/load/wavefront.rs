@@ -2,23 +2,44 @@
 
 use std::borrow::Cow;
 
-use nalgebra_glm::Vec3;
-use obj::{LoadConfig, ObjData, ObjError};
+use nalgebra_glm::DVec3;
 
 use super::{Error, Names, assemble};
 use crate::Mesh;
 
-pub fn read(text: &str) -> Result<Mesh, Error> {
-    // Only the shape matters here, so a fault in a material's or a group's line is no obstacle.
-    let mut shape = String::with_capacity(text.len());
-    statements(text).for_each(|statement| shape.extend([&statement.text, "\n"]));
-    let data = ObjData::load_buf_with_config(shape.as_bytes(), LoadConfig { strict: false })
-        .map_err(|error| explain(&error, text))?;
-    drop(shape);
+/// Only the shape matters here, so a fault in a material's or a group's line is no obstacle.
+pub fn read(text: &str) -> Result<(Mesh, DVec3), Error> {
+    // The faces' corners, end to end, and where each face starts among them.
+    let (mut positions, mut corners, mut starts) = (Vec::new(), Vec::new(), vec![0]);
+    for statement in statements(text) {
+        let mut words = statement.text.split_ascii_whitespace();
+        if words.next() == Some("v") {
+            let number = |_| words.next()?.parse().ok();
+            let [Some(x), Some(y), Some(z)] = std::array::from_fn(number) else {
+                return Err(statement.breaks("a vertex needs three numbers, like `v 0.5 1 -2`"));
+            };
+            positions.push(DVec3::new(x, y, z));
+            continue;
+        }
+        for word in words {
+            // One that is out of range stays so, for `assemble` to find.
+            corners.push(match vertex_of(word).parse::<isize>() {
+                Ok(back @ ..0) => positions.len().wrapping_add_signed(back),
+                Ok(number) => (number as usize).wrapping_sub(1),
+                Err(_) => {
+                    return Err(statement.breaks("a face needs whole numbers, like `f 1 2 3`"));
+                }
+            });
+        }
+        starts.push(corners.len());
+    }
+    let faces = starts.array_windows().map(|&[start, end]| corners[start..end].iter().copied());
+    assemble(&positions, faces, &Lines(text))
+}
 
-    let positions: Vec<Vec3> = data.position.into_iter().map(Vec3::from).collect();
-    let faces = data.objects.into_iter().flat_map(|object| object.groups).flat_map(|g| g.polys);
-    assemble(&positions, faces.map(|face| face.0.into_iter().map(|corner| corner.0)), &Lines(text))
+/// A face's corner reads `vertex/texture/normal`.
+fn vertex_of(corner: &str) -> &str {
+    corner.split_once('/').map_or(corner, |(vertex, _)| vertex)
 }
 
 /// A vertex or a face, without its comment.
@@ -32,6 +53,12 @@ struct Statement<'a> {
 impl Statement<'_> {
     fn keyword(&self) -> Option<&str> {
         self.text.split_ascii_whitespace().next()
+    }
+
+    fn breaks(&self, rule: &str) -> Error {
+        let found: String = self.text.chars().take(60).collect();
+        let cause = format!("{rule}; found `{}`", found.escape_debug());
+        Error::Unreadable { place: format!("line {}", self.line), cause }
     }
 }
 
@@ -50,25 +77,6 @@ fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
         }
         Some(statement)
     })
-}
-
-fn explain(error: &ObjError, text: &str) -> Error {
-    let (number, rule) = match *error {
-        ObjError::ArgumentListFailure { line_number, .. } => {
-            (line_number, "a vertex needs three numbers, like `v 0.5 1 -2`")
-        }
-        ObjError::MalformedFaceGroup { line_number, .. } => {
-            (line_number, "a face needs whole numbers, like `f 1 2 3`")
-        }
-        ObjError::ZeroVertexNumber { line_number } => {
-            (line_number, "vertex index 0 is out of range: OBJ counts from 1")
-        }
-        _ => return Error::Unreadable { place: "OBJ".into(), cause: error.to_string() },
-    };
-    let Statement { line, text } = statements(text).nth(number).unwrap_or_default();
-    let found: String = text.chars().take(60).collect();
-    let cause = format!("{rule}; found `{}`", found.escape_debug());
-    Error::Unreadable { place: format!("line {line}"), cause }
 }
 
 struct Lines<'a>(&'a str);
@@ -92,6 +100,6 @@ impl Names for Lines<'_> {
     fn index(&self, face: usize, corner: usize) -> String {
         let face = self.find("f", face).text;
         let word = face.split_whitespace().nth(1 + corner);
-        word.and_then(|word| word.split('/').next()).unwrap_or_default().into()
+        word.map(vertex_of).unwrap_or_default().into()
     }
 }

@@ -10,7 +10,10 @@ const PLACE: Bounds = Bounds { min: Vec3::new(-1.3, 0.0, -1.0), max: Vec3::new(1
 /// The mesh in a file, or else a stag, standing in its place.
 pub fn figure(file: &Option<Source>) -> Result<Mesh> {
     let mesh = match file {
-        Some(file) => file.parse(meshes::MAX_FILE_BYTES, |bytes| Ok(meshes::load(bytes)?))?,
+        Some(file) => {
+            let up = file.setting("up")?.unwrap_or_default();
+            file.parse(meshes::MAX_FILE_BYTES, |bytes| Ok(meshes::load(bytes)?.upright(up)))?
+        }
         // The stag is modelled for close-ups, and here each triangle is cast anew in every frame.
         None => coarsened(&meshes::stag(), 0.02),
     };

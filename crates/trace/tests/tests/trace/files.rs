@@ -72,6 +72,23 @@ fn the_mesh_option_takes_the_first_meshs_place() {
 }
 
 #[test]
+fn a_mesh_whose_z_is_up_can_be_stood_up() {
+    let folder = folder_with(SCENE, TILE);
+    let lying = folder.path().join("lying.obj");
+    fs::write(&lying, "v 0 0 0\nv 20 0 0\nv 20 0 10\nv 0 0 10\nf 1 2 3 4").unwrap();
+    succeeds(export(&folder).args(["--set", "up=z", "--mesh"]).arg(lying));
+    assert_shows(&folder, 255, |x, y| (20..30).contains(&x) && (15..20).contains(&y));
+}
+
+#[test]
+fn a_mesh_is_shrunk_until_all_of_it_is_in_view() {
+    let folder = folder_with(&format!("{SCENE}scale = 3\nposition = [-1.5, 0, 0]"), TILE);
+    succeeds(export(&folder).arg("--mesh").arg(folder.path().join("models/tile.obj")));
+    // The picture is 4 high, and the square ends just short of its top: 1.8 above its foot.
+    assert_shows(&folder, 255, |x, y| (11..29).contains(&x) && (2..20).contains(&y));
+}
+
+#[test]
 fn a_fault_in_a_scene_is_named_with_its_place() {
     let cases: &[(&str, &str, &[&str])] = &[
         ("position", "postion", &["line 7", "postion", "`position`"]),
