@@ -43,6 +43,21 @@ impl Sources {
         Ok(sources)
     }
 
+    /// The code that `step` begins from: that of the step `before`, and any files that it gives.
+    pub fn at_start_of(course: &Course, step: &Step, before: &Step) -> Result<Self> {
+        let mut sources = Self::of_step(course, before)?;
+        let given = Self::of_crate(&step.folder.join("given"))?;
+        if !given.0.is_empty() {
+            sources.0.extend(given.0);
+            // The shaders of a scene that has been replaced go with it.
+            let code: String = sources.0.keys().map(|name| sources.text(name)).collect();
+            sources
+                .0
+                .retain(|name, _| name.strip_prefix("shaders/").is_none_or(|it| code.contains(it)));
+        }
+        Ok(sources)
+    }
+
     /// A crate that stands alone already.
     pub fn of_crate(folder: &Path) -> Result<Self> {
         let mut sources = Self::default();

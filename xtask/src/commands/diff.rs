@@ -44,7 +44,9 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
                     named.step
                 )
             };
-            (side(course, &course.before(named.step).with_context(first)?.name)?, named)
+            let before = course.before(named.step).with_context(first)?;
+            let sources = Sources::at_start_of(course, named.step, before)?;
+            (Side { package: before.name.clone(), step: before, sources }, named)
         }
     };
     super::print_long(&text(&old, &new)?)?;

@@ -43,8 +43,8 @@ pub fn begin(course: &Course, bench: &Workbench, step: &Step) -> Result<String> 
         )
     };
     let before = course.before(step).with_context(starting_code)?;
-    let sources =
-        Sources::of_step(course, before).with_context(|| format!("{step} begins from {before}"))?;
+    let sources = Sources::at_start_of(course, step, before)
+        .with_context(|| format!("{step} begins from {before}"))?;
     // A progress file that cannot be read stops us before anything has moved.
     bench.progress()?;
     let backup = bench.replace(&sources)?;

@@ -1,9 +1,12 @@
 //! What holds for every step. A new one is tested as soon as its folder exists.
 
 use files::MEGABYTE;
+use judge::Verdict;
 use walkdir::WalkDir;
 use xtask::course::Judge;
 use xtask::examiner::Examiner;
+use xtask::program::Compiler;
+use xtask::sources::Sources;
 use xtask::testing::{course, solution, succeeds};
 
 use crate::xtask;
@@ -44,6 +47,18 @@ fn is_listed_and_differs_from_the_step_before() {
                 "{step} shows a pointer:\n{diff}"
             );
         }
+    }
+}
+
+#[test]
+fn gives_only_code_that_runs_and_is_not_the_answer() {
+    let course = course();
+    for step in course.steps().filter(|step| step.folder.join("given").exists()) {
+        let start = Sources::at_start_of(&course, step, course.before(step).unwrap()).unwrap();
+        let program = Compiler::for_step(&course, step).unwrap().compile(&start).unwrap().unwrap();
+        let verdict = Examiner::of(step).unwrap().examine(&program).unwrap();
+        let Verdict::Wrong(findings) = &verdict else { panic!("{step}: {verdict}") };
+        assert!(findings.problems.is_empty() && findings.refused.is_empty(), "{step}: {verdict}");
     }
 }
 

@@ -50,8 +50,9 @@ fn help(site: &Site, step: &Step, spec: &Spec) -> Result<String> {
     }
     let before = site.course.before(step);
     if let Some(before) = before.filter(|before| before.is_released() && step.is_released()) {
-        let [old, new] = [before, step].map(|step| Sources::of_step(site.course, step));
-        let files: Vec<_> = changes::between(&old?, &new?).iter().map(html::diff).collect();
+        let old = Sources::at_start_of(site.course, step, before)?;
+        let new = Sources::of_step(site.course, step)?;
+        let files: Vec<_> = changes::between(&old, &new).iter().map(html::diff).collect();
         let label = format!("Solution: the change from {before}");
         help += &html::fold("solution", &label, &files.join("\n\n"));
     }
