@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use xtask::examiner::Examiner;
-use xtask::testing::{course, edited_program, refuses};
+use xtask::testing::{course, edited, edited_program, refuses};
 
 const STEP: &str = "basics-1-shaders";
 
@@ -21,7 +21,7 @@ fn a_right_picture_fails_if_a_wrapper_was_made() {
         let texture = Texture::from_image(gl, &RgbaImage::new(1, 1))?;
         Framebuffer::new(gl, Some(&texture), None)?;
         Ok(Self {"#;
-    let (_folder, program) = edited_program(STEP, &[("src/main.rs", "Ok(Self {", wrappers)]);
+    let program = edited(STEP, &[("src/main.rs", "Ok(Self {", wrappers)]);
     let verdict = Examiner::of(course().step(STEP).unwrap()).unwrap().examine(&program).unwrap();
     assert!(!verdict.is_pass());
     for wrapper in ["Mesh", "Program", "Texture", "Framebuffer"] {

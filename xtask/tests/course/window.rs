@@ -137,3 +137,25 @@ fn a_saved_shader_reloads_and_a_broken_one_leaves_the_last_running() {
     desktop.shows(&window, "the mended shader is used", &screenshot(&program, "640x480"));
     escape(&desktop, step);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_shader_that_the_lesson_compiles_itself_can_be_mended_in_the_window() {
+    let still = [(MAIN, "frame.time.sin()", "0.0")];
+    let (folder, program) = edited_program("basics-1-shaders", &still);
+    let (shader, log) = (folder.path().join("shaders/paper.frag"), folder.path().join("log"));
+    let text = fs::read_to_string(&shader).unwrap();
+    fs::write(&shader, text.replace("1.0);", "1.0)")).unwrap();
+
+    let desktop = Desktop::start();
+    let mut command = desktop.command(&program);
+    command.current_dir(&folder).args(["--size", "320x240"]).stderr(File::create(&log).unwrap());
+    let step = Running(command.spawn().unwrap());
+    let window = desktop.focus("basics");
+    assert!(fs::read_to_string(&log).unwrap().contains("paper.frag does not compile"));
+
+    desktop.xdotool("key Tab");
+    files::write(&shader, text.replace("0.16", "0.9")).unwrap();
+    desktop.shows(&window, "the mended shader is used", &screenshot(&program, "320x240"));
+    escape(&desktop, step);
+}

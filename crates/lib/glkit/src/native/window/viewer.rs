@@ -13,13 +13,13 @@ use super::handover::Handover;
 use super::panel::Panel;
 use super::saves::Saves;
 use super::surface::GlWindow;
-use crate::Size;
 use crate::gl::{Screen, ShaderError};
 use crate::lesson::{Instance, Step};
 use crate::platform::context::NO_DRIVER;
 use crate::platform::options::Options;
 use crate::player::Player;
 use crate::session::Session;
+use crate::{Control, Param, Size};
 
 const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(900, 720);
 /// An editor saves in several moves. This is long enough for it to finish.
@@ -89,9 +89,12 @@ impl Viewer {
             handover,
             window,
         };
+        let is_file = |param: &Param| matches!(param.control, Control::File(_));
+        let takes_files = viewer.session.player.lesson.params().iter().any(is_file);
         match viewer.session.player.load() {
-            // A shader can be mended with the window open; a missing file has no such hope.
-            Err(error) if !error.is::<ShaderError>() => return Err(error),
+            // A shader can be mended with the window open, even where the lesson compiles it and
+            // words the error itself. A missing file has no such hope.
+            Err(error) if takes_files && !error.is::<ShaderError>() => return Err(error),
             loaded => viewer.note_load(loaded),
         }
         if let Some(handover) = &viewer.handover {
