@@ -63,6 +63,17 @@ fn a_script_is_exported_with_north_at_the_top() {
 }
 
 #[test]
+fn a_world_file_gives_the_cells_and_a_setting_the_unit() {
+    let folder = tempfile::tempdir().unwrap();
+    let post = |x, _| [if x == 0 { 100 } else { 0 }].into();
+    GrayImage::from_fn(30, 1, post).save(folder.path().join("post.png")).unwrap();
+    fs::write(folder.path().join("post.pgw"), "4\n0\n0\n-4\n500000\n4000000\n").unwrap();
+    let options = "--heightmap post.png --set unit=ft --set azimuth=270 --set altitude=45";
+    // A hundred feet are 7.6 cells of 4 m.
+    assert_eq!(export(folder.path(), options).iter().filter(|&&level| level == 0).count(), 7);
+}
+
+#[test]
 fn a_map_longer_than_any_texture_keeps_its_whole_mask() {
     let folder = tempfile::tempdir().unwrap();
     let post = |x, _| [if x == 59_000 { 3 } else { 0 }].into();
