@@ -180,13 +180,11 @@ impl World {
         if smooth.x.is_finite() { smooth } else { hit.normal }
     }
 
+    /// Only speed hangs on this, and a tile's points keep together, so one of each block is asked.
     #[inline]
     fn surrounds(&self, points: &[Vec3]) -> bool {
         let Bounds { min, max } = self.surroundings;
-        let within =
-            |point: &Vec3, axis: usize| (min[axis] <= point[axis]) & (point[axis] <= max[axis]);
-        // With no early way out, this vectorises.
-        points.iter().fold(true, |all, it| all & within(it, 0) & within(it, 1) & within(it, 2))
+        points.iter().step_by(LANES).all(|point| min <= *point && *point <= max)
     }
 
     /// Where the way from `point` to `light` enters the surroundings. If it never does, this is
