@@ -11,7 +11,7 @@ use crate::source::files_read;
 
 pub struct Saves {
     watcher: notify::Result<RecommendedWatcher>,
-    folders: BTreeSet<PathBuf>,
+    warned_of: BTreeSet<PathBuf>,
 }
 
 impl Saves {
@@ -19,31 +19,33 @@ impl Saves {
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Reading a file is an event too, and reloading reads them all.
             let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };
-            if event.paths.iter().any(|path| files_read().contains(path)) {
+            let read = files_read();
+            if event.paths.iter().any(|path| read.iter().any(|file| file.starts_with(path))) {
                 proxy.send_event(Notice::Saved).ok();
             }
         });
-        Self { watcher, folders: BTreeSet::new() }
+        Self { watcher, warned_of: BTreeSet::new() }
     }
 
     /// Many editors save by putting a new file in the old one's place, so it is the folders that
-    /// are watched.
+    /// are watched, and theirs in turn. A folder may have been replaced too, so all are watched anew.
     pub fn watch_files_read(&mut self) {
-        for folder in files_read().iter().filter_map(|file| file.parent()) {
-            if self.folders.insert(folder.to_owned()) {
-                let failure = match &mut self.watcher {
-                    Ok(watcher) => watcher
-                        .watch(folder, RecursiveMode::NonRecursive)
-                        .err()
-                        .map(|it| it.to_string()),
-                    Err(error) => Some(error.to_string()),
-                };
-                if let Some(why) = failure {
-                    eprintln!(
-                        "warning: files saved in {} will not reload: {why}",
-                        folder.display()
-                    );
+        let read = files_read();
+        let folders: BTreeSet<_> = read.iter().filter_map(|file| file.parent()).collect();
+        let above: BTreeSet<_> = folders.iter().filter_map(|folder| folder.parent()).collect();
+        for &folder in above.union(&folders).filter(|folder| folder.is_dir()) {
+            let failure = match &mut self.watcher {
+                Ok(watcher) => {
+                    let watched = watcher.watch(folder, RecursiveMode::NonRecursive);
+                    watched.err().map(|it| it.to_string())
                 }
+                Err(error) => Some(error.to_string()),
+            };
+            if let Some(why) = failure
+                && folders.contains(folder)
+                && self.warned_of.insert(folder.to_owned())
+            {
+                eprintln!("warning: files saved in {} will not reload: {why}", folder.display());
             }
         }
     }
