@@ -16,34 +16,33 @@ env:
   CARGO_TERM_COLOR: always
   # A later clippy has new opinions, so the version moves when we move it.
   RUSTUP_TOOLCHAIN: "1.95"
+  CARGO_TARGET_DIR: ${{ github.workspace }}/target
 
 jobs:
   test:
-    name: Test on Linux
+    name: Test on Linux, with Rust ${{ matrix.rust }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { rust: "1.95", stages: "" }
+          # What a student installs today.
+          - { rust: stable, stages: test tools verify }
     runs-on: ubuntu-24.04
+    env:
+      RUSTUP_TOOLCHAIN: ${{ matrix.rust }}
     steps:
       - uses: actions/checkout@v4
       - name: Install Rust
-        run: >-
-          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
-          --target wasm32-unknown-unknown,x86_64-pc-windows-msvc,aarch64-apple-darwin
+        run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
-      # The runner comes with Chrome and its driver.
-      - name: Install Mesa, and the tools that the tests drive
-        run: |
-          sudo apt-get update
-          sudo apt-get install --yes libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libxkbcommon-x11-0 \
-            xvfb xdotool imagemagick tmux bubblewrap
-          # Ubuntu's default denies bubblewrap the namespaces that make the grader's sandbox.
-          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Install the book's tools
-        run: |
-          bindgen=$(cargo pkgid wasm-bindgen)
-          cargo install wasm-bindgen-cli --version "${bindgen##*@}" --locked
-          cargo install mdbook --version '^0.5' --locked
-      - run: cargo xtask ci
-      - run: cargo xtask book
-      - uses: actions/upload-pages-artifact@v3
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Let bubblewrap make the grader's sandbox, which Ubuntu's default denies
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/run ${{ matrix.stages }}
+      # Its tests have built it.
+      - if: matrix.rust != 'stable'
+        uses: actions/upload-pages-artifact@v3
         with:
           path: target/xtask/book/site
 

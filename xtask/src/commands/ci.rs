@@ -1,8 +1,8 @@
-//! All that CI checks. `.ci/run` installs what these need.
+//! All that CI checks. `.ci/setup` installs what these need.
 
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use console::style;
 
@@ -23,32 +23,42 @@ const OTHER_SYSTEMS: [(&str, &str); 3] = [
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// [default: all, in this order]
+    /// [default: all]
     stages: Vec<Stage>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Stage {
-    /// rustfmt, `cargo check` and clippy
+    /// rustfmt, and clippy, which does all that `cargo check` does
     Lint,
     /// `cargo test`, which needs only a GL driver
     Test,
     /// The tests that need Xvfb, tmux, bubblewrap or a browser
     Tools,
-    /// Every exercise's verdicts, on two rasterisers
-    Verify,
     /// Clippy for Windows, macOS and the web
     Cross,
+    /// Every exercise's verdicts, on two rasterisers
+    Verify,
 }
 
 pub fn run(course: &Course, Arguments { stages }: Arguments) -> Result<()> {
-    for &stage in if stages.is_empty() { Stage::value_variants() } else { &stages } {
-        println!("{}", style(format!("== {stage:?}")).bold());
-        let start = Instant::now();
-        perform(course, stage)?;
-        println!("== {stage:?} passed in {:.0?}\n", start.elapsed());
-    }
-    Ok(())
+    let stages = if stages.is_empty() { Stage::value_variants() } else { &stages };
+    let in_turn = |stages: Vec<Stage>| {
+        stages.into_iter().try_for_each(|stage| {
+            println!("{}", style(format!("== {stage:?}")).bold());
+            let start = Instant::now();
+            perform(course, stage).with_context(|| format!("{stage:?} failed"))?;
+            println!("== {stage:?} passed in {:.0?}\n", start.elapsed());
+            Ok(())
+        })
+    };
+    // These two only compute, and hold no lock that the others need. They fill the time that the
+    // others spend waiting for a window, a browser or a single compiler.
+    let (beside, main) = stages.iter().partition(|it| matches!(it, Stage::Cross | Stage::Verify));
+    std::thread::scope(|scope| {
+        let beside = scope.spawn(|| in_turn(beside));
+        in_turn(main).and(beside.join().expect("no stage panics"))
+    })
 }
 
 fn perform(course: &Course, stage: Stage) -> Result<()> {
@@ -62,7 +72,6 @@ fn perform(course: &Course, stage: Stage) -> Result<()> {
                 ours.map(|it| format!("--package={}", it.name)).collect::<Vec<_>>().join(" ");
             cargo(&format!("fmt --check {ours}"))?;
             cargo("fmt --check --all --manifest-path bench/Cargo.toml")?;
-            cargo("check --locked --workspace --exclude my-*")?;
             cargo("clippy --locked --workspace --exclude my-* --all-targets -- -D warnings")?;
             cargo(
                 "clippy --locked --workspace --all-targets --manifest-path bench/Cargo.toml -- -D warnings",
