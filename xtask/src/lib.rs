@@ -15,3 +15,10 @@ mod process;
 mod scratch;
 mod student;
 mod terminal;
+
+/// The course's version, without the digest that a handout adds to it.
+const VERSION: [&str; 3] = [
+    env!("CARGO_PKG_VERSION_MAJOR"),
+    env!("CARGO_PKG_VERSION_MINOR"),
+    env!("CARGO_PKG_VERSION_PATCH"),
+];

@@ -155,3 +155,27 @@ pub fn output(command: &mut Command) -> Result<String> {
     anyhow::ensure!(output.status.success(), "`{line}` failed\n{}", complaints.trim_end());
     Ok(String::from_utf8_lossy(&output.stdout).into())
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn shell(script: &str) -> Outcome {
+        let mut command = Command::new("sh");
+        command.args(["-c", script]);
+        run(command, Limits { time: Duration::from_secs(2), tasks: 100, output: None }).unwrap()
+    }
+
+    #[test]
+    fn time_in_which_we_are_suspended_is_no_hang() {
+        let outcome = shell("sleep 0.1; kill -STOP $PPID; sleep 3; kill -CONT $PPID; sleep 0.1");
+        assert!(outcome.ending.is_success(), "{:?}", outcome.ending);
+    }
+
+    #[test]
+    fn both_ends_of_both_streams_are_kept_of_a_program_that_never_stops() {
+        let Outcome { ending, printed, .. } = shell("echo a; echo b >&2; echo c; exec yes");
+        assert_eq!(ending, Ending::OutOfTime);
+        assert!(printed.starts_with("a\nb\nc\ny\n") && printed.len() < 3 * KEPT);
+    }
+}

@@ -1,7 +1,7 @@
 //! What the commands leave behind. It is all in `target/xtask`, so `cargo clean` clears it and git
 //! ignores it. Any number of commands may be at work there at once, and any may be killed.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -45,7 +45,7 @@ pub struct Shelf {
     _lock: File,
 }
 
-/// A folder of a [`Shelf`], which stays for as long as this is held.
+/// A folder that is ours for as long as this is held.
 pub struct Claim {
     pub folder: PathBuf,
     _lock: File,
@@ -74,6 +74,20 @@ impl Shelf {
         }
         Ok(())
     }
+}
+
+/// The first of the numbered folders in `parent` that no one else is using.
+pub fn take_turn(parent: &Path) -> Result<Claim> {
+    for number in 0.. {
+        let folder = parent.join(format!("{number}"));
+        let lock = lock_file(&folder)?;
+        match lock.try_lock() {
+            Ok(()) => return Ok(Claim { folder, _lock: lock }),
+            Err(TryLockError::WouldBlock) => {}
+            Err(TryLockError::Error(_)) => break,
+        }
+    }
+    anyhow::bail!("{} cannot be locked", parent.display())
 }
 
 fn lock_file(folder: &Path) -> Result<File> {

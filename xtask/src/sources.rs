@@ -18,6 +18,9 @@ use crate::course::{Course, Step};
 pub const FOLDERS: [&str; 2] = ["src", "shaders"];
 /// The most that a crate's sources may hold. A finished worksheet is a thousandth of this.
 pub const MOST_BYTES: u64 = 16 * files::MEGABYTE;
+const MOST_FILES: usize = 1_000;
+/// Of a file, with its folders within the crate.
+const LONGEST_NAME: usize = 255;
 
 static MODULE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"#\[path\s*=\s*"([^"]+)"\]\s*((?:pub\s+)?mod\s+(\w+)\s*;)"#)
@@ -30,6 +33,23 @@ static SHADER: LazyLock<Regex> = LazyLock::new(|| {
 /// Files by name, such as `src/main.rs` and `shaders/quad.frag`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sources(pub BTreeMap<String, Vec<u8>>);
+
+/// How much of its limits a crate or a submission has used.
+#[derive(Default)]
+pub struct Room {
+    bytes: u64,
+    files: usize,
+}
+
+impl Room {
+    pub fn take(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        (self.bytes, self.files) = (self.bytes + bytes.len() as u64, self.files + 1);
+        ensure!(name.len() <= LONGEST_NAME, "a file's name is over {LONGEST_NAME} letters long");
+        ensure!(self.bytes <= MOST_BYTES, "its sources are past the limit of 16 MB");
+        ensure!(self.files <= MOST_FILES, "it has more than {MOST_FILES} source files");
+        Ok(())
+    }
+}
 
 impl Sources {
     pub fn of_step(course: &Course, step: &Step) -> Result<Self> {
@@ -60,13 +80,11 @@ impl Sources {
 
     /// A crate that stands alone already.
     pub fn of_crate(folder: &Path) -> Result<Self> {
-        let mut sources = Self::default();
-        let mut room = MOST_BYTES;
+        let (mut sources, mut room) = (Self::default(), Room::default());
         for (name, path) in own_files(folder)? {
             let bytes = files::read(&path, MOST_BYTES)?;
-            let too_much =
-                || format!("the sources in {} are past the limit of 16 MB", folder.display());
-            room = room.checked_sub(bytes.len() as u64).with_context(too_much)?;
+            let fits = room.take(&name, &bytes);
+            fits.with_context(|| format!("{} cannot be handed in", folder.display()))?;
             sources.0.insert(name, bytes);
         }
         Ok(sources)
@@ -116,13 +134,21 @@ pub fn origins(course: &Course, folder: &Path) -> Result<BTreeMap<String, PathBu
     Ok(origins)
 }
 
+/// A link counts as the file that it leads to, as it does for the compiler.
 fn own_files(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
     let mut found = BTreeMap::new();
     for part in FOLDERS.iter().map(|part| folder.join(part)).filter(|part| part.is_dir()) {
-        for path in files_under(&part)? {
-            let name = relative_name(&path, folder);
-            if !is_litter(&name) {
-                found.insert(name, path);
+        let is_work = |path: &Path| !is_litter(&relative_name(path, folder));
+        for entry in
+            WalkDir::new(part).follow_links(true).into_iter().filter_entry(|it| is_work(it.path()))
+        {
+            match entry {
+                Ok(it) if it.file_type().is_file() => {
+                    found.insert(relative_name(it.path(), folder), it.into_path());
+                }
+                // An editor's lock is a link to nowhere, and its draft may be gone already.
+                Err(error) if error.path().is_none_or(Path::exists) => return Err(error.into()),
+                _ => {}
             }
         }
     }
@@ -132,6 +158,7 @@ fn own_files(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
 /// Whether a file is one that an editor or a file manager leaves about.
 pub fn is_litter(name: &str) -> bool {
     name.ends_with('~')
+        || name.contains(':')
         || name.split('/').any(|part| part.starts_with(['.', '#']) || part == "__MACOSX")
 }
 

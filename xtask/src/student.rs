@@ -4,15 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
-use crate::course::{Course, FORMAT, Step, check_format};
+use crate::course::{Course, FORMAT, Step, check_format, subfolders};
 use crate::sources::{self, FOLDERS, Sources};
 
 /// The folder of a student's crate that holds a copy of the work that passed each step.
 pub const PASSED: &str = "passed";
+/// Ends the name of such a copy from when it is whole until the one before it has gone.
+pub const ARRIVING: &str = ".new";
 pub const BACKUPS: &str = "backups";
+pub const PROGRESS: &str = "progress.toml";
 
 pub struct Workbench {
     pub worksheet: String,
@@ -28,8 +32,25 @@ pub struct Progress {
     pub current: Option<String>,
     pub passed: BTreeSet<String>,
     pub skipped: BTreeSet<String>,
+    /// The step whose solution the crate was last filled with.
+    pub given: Option<String>,
     /// How many of each step's hints have been shown.
     pub hints: BTreeMap<String, usize>,
+}
+
+impl Progress {
+    /// The steps that earn no mark, whatever the code does.
+    pub fn unearned(&self) -> BTreeSet<String> {
+        &self.skipped - &self.passed
+    }
+}
+
+/// What came of a pass.
+pub struct Pass<'a> {
+    /// The next exercise, if there is one.
+    pub next: Option<&'a Step>,
+    /// Why it earns nothing, if it does not.
+    pub caveat: Option<String>,
 }
 
 impl Workbench {
@@ -98,17 +119,33 @@ impl Workbench {
         Ok(())
     }
 
-    /// Puts `sources` in the crate. Any work that was there is first moved to a new folder, which
-    /// is returned.
+    /// Puts `sources` in the crate. Any work that was there is moved to a new folder, which is
+    /// returned.
     pub fn replace(&self, sources: &Sources) -> Result<Option<PathBuf>> {
+        // Nothing moves until all has been written, so a full disk leaves the work where it was.
+        sources::create_folder(&self.folder)?;
+        let draft = self.draft(sources).context("your work is left as it was")?;
         let backup = self.has_work()?.then(|| self.new_backup()).transpose()?;
-        if let Some(backup) = &backup {
-            for part in FOLDERS.into_iter().filter(|part| self.folder.join(part).exists()) {
-                rename(&self.folder.join(part), &backup.join(part))?;
-            }
-        }
-        sources.write(&self.folder)?;
-        Ok(backup)
+        let aside = backup.clone().unwrap_or(draft.path().into());
+        let swap = |part: &str| {
+            let moves = [
+                (self.folder.join(part), aside.join(part)),
+                (draft.path().join("new").join(part), self.folder.join(part)),
+            ];
+            moves
+                .iter()
+                .filter(|(from, _)| from.exists())
+                .try_for_each(|(from, to)| rename(from, to))
+        };
+        let swapped = FOLDERS.into_iter().try_for_each(swap);
+        swapped.map_err(|error| with_backup_named(error, &backup)).map(|()| backup)
+    }
+
+    /// A hidden folder that holds `sources` as `new`, ready to be moved into place.
+    fn draft(&self, sources: &Sources) -> Result<TempDir> {
+        let draft = TempDir::new_in(&self.folder)?;
+        sources.write(&draft.path().join("new"))?;
+        Ok(draft)
     }
 
     fn new_backup(&self) -> Result<PathBuf> {
@@ -119,44 +156,80 @@ impl Workbench {
         Ok(folder)
     }
 
-    /// Keeps the sources that passed `step`, and moves on. Returns the next exercise, if any.
+    /// Keeps the sources that passed `step`, unless they were handed to the student, and moves on.
     pub fn record_pass<'a>(
         &self,
         course: &'a Course,
         step: &Step,
         sources: &Sources,
-    ) -> Result<Option<&'a Step>> {
-        let kept = self.folder.join(PASSED).join(&step.name);
-        if Sources::of_crate(&kept).ok().as_ref() != Some(sources) {
-            // The new copy is whole before the old one goes.
-            sources::create_folder(&self.folder.join(PASSED))?;
-            let draft = tempfile::tempdir_in(self.folder.join(PASSED))?;
-            sources.write(&draft.path().join("new"))?;
-            if kept.exists() {
-                rename(&kept, &draft.path().join("old"))?;
-            }
-            rename(&draft.path().join("new"), &kept)?;
+    ) -> Result<Pass<'a>> {
+        let number = |name: &Option<String>| Some(course.step(name.as_ref()?).ok()?.number);
+        let is_own = number(&self.progress()?.given).is_none_or(|given| given < step.number);
+        if is_own {
+            self.keep(step, sources)?;
         }
         let next = course.exercise_after(step)?;
         self.update(|progress| {
-            progress.passed.insert(step.name.clone());
-            progress.skipped.remove(&step.name);
-            let current = progress.current.as_deref().and_then(|name| course.step(name).ok());
-            if current.is_none_or(|current| current.number <= step.number) {
+            if is_own {
+                progress.passed.insert(step.name.clone());
+                progress.skipped.remove(&step.name);
+            }
+            if number(&progress.current).is_none_or(|current| current <= step.number) {
                 progress.current = Some(next.unwrap_or(step).name.clone());
             }
-        })?;
-        Ok(next)
+            let caveat = (!progress.passed.contains(&step.name)).then(|| {
+                format!(
+                    "Your crate was filled with this step's solution, so it earns no mark. To write \
+                     it yourself: cargo xtask start {step} --fresh"
+                )
+            });
+            Pass { next, caveat }
+        })
+    }
+
+    /// At every moment a whole copy is in plain view, the new one or the old.
+    fn keep(&self, step: &Step, sources: &Sources) -> Result<()> {
+        let kept = self.folder.join(PASSED).join(&step.name);
+        let arriving = kept.with_file_name(format!("{step}{ARRIVING}"));
+        let settle = || {
+            if kept.exists() {
+                std::fs::remove_dir_all(&kept)?;
+            }
+            rename(&arriving, &kept)
+        };
+        if arriving.exists() {
+            settle()?;
+        }
+        if Sources::of_crate(&kept).ok().as_ref() == Some(sources) {
+            return Ok(());
+        }
+        sources::create_folder(&self.folder.join(PASSED))?;
+        rename(&self.draft(sources)?.path().join("new"), &arriving)?;
+        settle()
+    }
+
+    /// The copies kept of passes, by the names of their folders.
+    pub fn kept(&self) -> Result<BTreeMap<String, Sources>> {
+        let folder = self.folder.join(PASSED);
+        let copies = if folder.exists() { subfolders(&folder)? } else { Vec::new() };
+        let copies = copies.into_iter().filter(|(name, _)| !sources::is_litter(name));
+        copies.map(|(name, copy)| Ok((name, Sources::of_crate(&copy)?))).collect()
     }
 
     fn progress_file(&self) -> PathBuf {
-        self.folder.join("progress.toml")
+        self.folder.join(PROGRESS)
     }
 
     pub fn progress(&self) -> Result<Progress> {
         let path = self.progress_file();
-        let progress: Progress =
-            if path.exists() { files::read_toml(&path)? } else { Progress::default() };
+        let remedy = |error| {
+            anyhow!(
+                "{error:#}\nMend that file, or delete it and say where you are: cargo xtask check STEP. \
+                 Your work, and the copies that earn your marks, are not in it."
+            )
+        };
+        let read = path.exists().then(|| files::read_toml(&path)).transpose();
+        let progress: Progress = read.map_err(remedy)?.unwrap_or_default();
         check_format(progress.format, &path)?;
         Ok(progress)
     }
@@ -166,6 +239,14 @@ impl Workbench {
         let result = change(&mut progress);
         files::write(&self.progress_file(), toml::to_string(&progress)?)?;
         Ok(result)
+    }
+}
+
+/// An error that comes after work has been moved says where to.
+pub fn with_backup_named(error: anyhow::Error, backup: &Option<PathBuf>) -> anyhow::Error {
+    match backup {
+        Some(backup) => anyhow!("{error:#}\nYour earlier work is in {}.", backup.display()),
+        None => error,
     }
 }
 

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use console::style;
 use judge::Verdict;
@@ -5,7 +7,7 @@ use judge::Verdict;
 use crate::course::{Course, Judge, Step};
 use crate::examiner::Examiner;
 use crate::program::Compiler;
-use crate::student::Workbench;
+use crate::student::{Pass, Workbench};
 use crate::{scratch, terminal};
 
 #[derive(clap::Args)]
@@ -28,7 +30,9 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
     super::print_long(&warned(&warnings))?;
     super::print_long(&(terminal::wrapped(&describe(course, &bench, step, &verdict)) + "\n"))?;
     if verdict.is_pass() {
-        super::print_long(&match bench.record_pass(course, step, &sources)? {
+        let Pass { next, caveat } = bench.record_pass(course, step, &sources)?;
+        super::print_long(&caveat.map(|it| terminal::wrapped(&it) + "\n").unwrap_or_default())?;
+        super::print_long(&match next {
             Some(next) => format!("Next is {next}: {}\n", course.show(&next.readme())),
             None => format!("That was the last exercise of {}. Well done.\n", step.worksheet),
         })?;
@@ -85,7 +89,7 @@ pub fn describe(course: &Course, bench: &Workbench, step: &Step, verdict: &Verdi
     paragraphs.join("\n\n").trim_end().to_owned()
 }
 
-fn write_picture(bench: &Workbench, verdict: &Verdict) -> Result<Option<std::path::PathBuf>> {
+fn write_picture(bench: &Workbench, verdict: &Verdict) -> Result<Option<PathBuf>> {
     // One name for every check, so that an image viewer can stay open on it.
     let path = scratch::folder("")?.join(bench.package()).with_extension("png");
     let Some(fault) = verdict.worst_fault() else {

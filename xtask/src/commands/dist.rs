@@ -29,7 +29,7 @@ pub fn run(course: &Course) -> Result<()> {
 
     let name = format!(
         "shadowlab-{}-{}-{}",
-        env!("CARGO_PKG_VERSION"),
+        crate::VERSION.join("."),
         std::env::consts::OS,
         std::env::consts::ARCH
     );

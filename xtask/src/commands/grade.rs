@@ -1,5 +1,4 @@
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -8,7 +7,8 @@ use rayon::prelude::*;
 
 use crate::course::Course;
 use crate::grading::{self, Ambiguous, Evidence, Exam, Row, Submission, Work};
-use crate::program::{Program, Sandbox};
+use crate::program::Sandbox;
+use crate::scratch;
 use crate::sources::{self, Sources};
 
 /// The most of one source file that the report shows.
@@ -37,7 +37,7 @@ struct Grader<'a> {
     /// Holds the pictures, and each finished row, so that an interrupted run can resume.
     store: PathBuf,
     /// Changes whenever a stored row might no longer be right.
-    edition: u64,
+    edition: String,
 }
 
 pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
@@ -111,6 +111,22 @@ fn find_submissions(folder: &Path, worksheet: &str, store: &Path) -> Result<Vec<
     Ok(submissions)
 }
 
+/// A digest of all that a mark depends on, but for the work itself: this program, the libraries,
+/// every file of the steps, and what their solutions draw on this machine.
+fn edition(exams: &[Exam]) -> Result<String> {
+    let mut parts = vec![scratch::key(std::fs::read(std::env::current_exe()?)?)];
+    for Exam { step, examiner, compiler, unseen, .. } in exams {
+        parts.push(compiler.key());
+        let given = examiner.probes.iter().flat_map(|probe| probe.files.values().cloned());
+        for file in sources::files_under(&step.folder)?.into_iter().chain(given) {
+            parts.push(scratch::key((files::read(&file, files::IMAGE_LIMIT)?, file)));
+        }
+        let drawn = unseen.iter().flat_map(|unseen| &unseen.expected);
+        parts.extend(drawn.map(|answer| scratch::key(answer.frame.as_raw())));
+    }
+    Ok(scratch::key(parts))
+}
+
 impl<'a> Grader<'a> {
     fn new(
         course: &'a Course,
@@ -118,23 +134,12 @@ impl<'a> Grader<'a> {
         sandbox: Option<Sandbox>,
         store: PathBuf,
     ) -> Result<Self> {
-        // The whole class sits the same unseen probes, however often the run is resumed.
-        let seed_file = store.join("seed.json");
-        if !seed_file.exists() {
-            sources::write_file(&seed_file, fastrand::u64(..).to_string())?;
-        }
-        let seed: u64 = files::read_json(&seed_file)?;
-
-        let mut edition = DefaultHasher::new();
-        let mut exams = Exam::all(course, course.worksheet(worksheet)?, sandbox.as_ref())?;
-        for Exam { step, examiner, .. } in &mut exams {
+        let exams = Exam::all(course, course.worksheet(worksheet)?, sandbox.as_ref())?;
+        for Exam { step, .. } in &exams {
             course.require_released(step).context("grading needs the solutions")?;
-            let unseen = grading::unseen_probes(&examiner.probes, seed);
-            examiner.expected.extend(Program::of_step(course, step)?.right_answers(&unseen)?);
-            examiner.probes.extend(unseen);
-            format!("{step} {:?} {:?}", examiner.judge, examiner.probes).hash(&mut edition);
-            examiner.expected.iter().for_each(|answer| answer.frame.as_raw().hash(&mut edition));
         }
+        let edition = edition(&exams)?;
+        sources::create_folder(&store)?;
 
         // If the solution itself cannot pass here, the fault is this machine's and not the class's.
         let last = exams.len() - 1;
@@ -147,7 +152,7 @@ impl<'a> Grader<'a> {
             mark.headline,
             mark.details
         );
-        Ok(Self { worksheet, exams, store, edition: edition.finish() })
+        Ok(Self { worksheet, exams, store, edition })
     }
 
     /// A student's results, from an earlier run if their work has not changed since.
@@ -162,9 +167,7 @@ impl<'a> Grader<'a> {
             Ok(work) => work,
             Err(why) => return Ok(ungraded(why)),
         };
-        let mut hasher = DefaultHasher::new();
-        (self.edition, student, &work).hash(&mut hasher);
-        let key = format!("{:016x}", hasher.finish());
+        let key = scratch::key((&self.edition, student, &work));
         let stored = self.store.join(&key).with_extension("json");
         if let Ok(row) = files::read_json(&stored) {
             return Ok(row);
@@ -191,13 +194,16 @@ impl<'a> Grader<'a> {
             .0
             .keys()
             .map(|name| (name.clone(), best.text(name).chars().take(MOST_SHOWN).collect()));
+        let is_settled = marks.iter().all(|mark| !mark.unsettled);
         let row = Row {
             student: student.clone(),
             marks: Ok(marks),
             pictures,
             sources: sources.collect(),
         };
-        files::write(&stored, serde_json::to_vec(&row)?)?;
+        if is_settled {
+            files::write(&stored, serde_json::to_vec(&row)?)?;
+        }
         Ok(row)
     }
 }

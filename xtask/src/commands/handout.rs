@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Course, FORMAT, Judge, Step, check_format};
 use crate::mistakes::Mistakes;
 use crate::student::Workbench;
-use crate::{cargo, process, sources};
+use crate::{VERSION, cargo, process, scratch, sources};
 
 /// What every handout has. Anything that is not named here, or by a worksheet, stays behind.
 const COMMON: [&str; 15] = [
@@ -87,6 +88,7 @@ pub fn run(course: &Course, Arguments { folder, through }: Arguments) -> Result<
             handout.add_standalone(folder, worksheet.steps.iter().all(is_released))?;
         }
     }
+    handout.stamp()?;
     handout.write(&folder, &earlier)?;
 
     let released: Vec<_> = course
@@ -195,6 +197,32 @@ impl Handout<'_> {
         });
         let main = format!("{}\n\nfn main() {{\n    println!(\"{advice}\");\n}}\n", Step::WITHHELD);
         self.files.insert(format!("{folder}/src/main.rs"), main.into());
+        Ok(())
+    }
+
+    /// Cargo goes by the times of files, and an unpacked file may be older than the last build. So
+    /// each package gets a digest of its contents in its version, and is a new one when they change.
+    fn stamp(&mut self) -> Result<()> {
+        let version = Regex::new(r"(?m)^version\b.*")?;
+        let within = |start: &str| {
+            let is_input = |name: &str| name.starts_with(start) || name.starts_with("assets/");
+            scratch::key(Vec::from_iter(self.files.iter().filter(|(name, _)| is_input(name))))
+        };
+        let everything = within("");
+        let mut stamped = Vec::new();
+        for (name, bytes) in &self.files {
+            let Some(folder) = name.strip_suffix("/Cargo.toml") else { continue };
+            let digest = match folder {
+                _ if folder.starts_with("crates/mine/") => continue,
+                // These take minutes to build, and point at no file of another package's.
+                _ if folder == "xtask" || folder.starts_with("crates/lib/") => within(folder),
+                _ => everything.clone(),
+            };
+            let line = format!("version = \"{}+{digest}\"", VERSION.join("."));
+            let manifest = version.replace(&files::text::decode(bytes), line).into_owned();
+            stamped.push((name.clone(), manifest.into()));
+        }
+        self.files.extend(stamped);
         Ok(())
     }
 

@@ -9,8 +9,12 @@ use crate::student::Workbench;
 pub fn run(course: &Course) -> Result<()> {
     let mut text = String::new();
     for worksheet in &course.worksheets {
-        let progress = Workbench::new(course, &worksheet.name).progress()?;
         writeln!(text, "{}: {}", style(&worksheet.name).bold(), worksheet.title)?;
+        let progress = Workbench::new(course, &worksheet.name).progress();
+        if let Err(error) = &progress {
+            writeln!(text, "{} {error:#}", style("warning:").yellow().bold())?;
+        }
+        let progress = progress.unwrap_or_default();
         for step in &worksheet.steps {
             let state = if progress.passed.contains(&step.name) {
                 style("passed").green()

@@ -2,7 +2,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::course::{Course, Step};
 use crate::sources::Sources;
-use crate::student::Workbench;
+use crate::student::{Workbench, with_backup_named};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,10 +48,21 @@ pub fn begin(course: &Course, bench: &Workbench, step: &Step) -> Result<String> 
     // A progress file that cannot be read stops us before anything has moved.
     bench.progress()?;
     let backup = bench.replace(&sources)?;
-    bench.update(|progress| progress.current = Some(step.name.clone()))?;
+    let exercises = course.worksheet(&step.worksheet)?.exercises()?;
+    let noted = bench.update(|progress| {
+        (progress.current, progress.given) = (Some(step.name.clone()), Some(before.name.clone()));
+        let given = exercises.iter().filter(|it| it.number < step.number).map(|it| &it.name);
+        let unearned: Vec<_> = given.filter(|it| !progress.passed.contains(*it)).cloned().collect();
+        progress.skipped.extend(unearned.clone());
+        unearned.join(", ")
+    });
+    let unearned = match noted.map_err(|error| with_backup_named(error, &backup))? {
+        none if none.is_empty() => none,
+        steps => format!("\nSkipped, and so earning no mark: {steps}."),
+    };
     let moved = backup.map(|backup| format!("Your earlier work is in {}.\n", course.show(&backup)));
     Ok(format!(
-        "{}{} now holds {before}, ready for {step}.",
+        "{}{} now holds {before}, ready for {step}.{unearned}",
         moved.unwrap_or_default(),
         course.show(&bench.folder)
     ))

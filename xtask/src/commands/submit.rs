@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use console::style;
 
 use crate::course::Course;
@@ -20,24 +20,22 @@ pub fn run(course: &Course, Arguments { worksheet, out }: Arguments) -> Result<(
     let bench = Workbench::new(course, &worksheet.name);
     bench.require_work()?;
     let zip = out.unwrap_or(course.root.join(bench.package()).with_extension("zip"));
-    Work::read(&bench.folder, &worksheet.name)?.write_zip(&zip, &bench.package())?;
+    Work::of_bench(&bench)?.write_zip(&zip, &bench.package())?;
 
     // What is judged is what the grader will receive.
     let exams = Exam::all(course, worksheet, None)?;
-    let marks = grading::mark(&Work::read(&zip, &worksheet.name)?, &exams)?;
+    let work = Work::read(&zip, &worksheet.name).context("the grader would refuse this work")?;
+    let marks = grading::mark(&work, &exams)?;
     for (exam, mark) in exams.iter().zip(&marks) {
         let sign = if mark.passed { style("✓").green() } else { style("✗").red() };
-        let kept = if mark.evidence == Evidence::KeptCopy {
-            " This is the copy kept from when it passed."
-        } else {
-            ""
-        };
-        println!("{sign} {:<22} {}{kept}", exam.step, mark.headline);
+        println!("{sign} {:<22} {}", exam.step, mark.summary());
     }
-    if let Some((exam, mark)) = exams.iter().zip(&marks).find(|(_, mark)| !mark.passed) {
+    let failed =
+        exams.iter().zip(&marks).filter(|(_, it)| !it.passed && it.evidence != Evidence::Skipped);
+    if let Some((exam, mark)) = failed.min_by_key(|(_, mark)| mark.review.is_none()) {
         println!("\n{}\n{}", style(exam.step).bold(), mark.details);
     }
     println!("\nScore: {} of {}", marks.iter().filter(|mark| mark.passed).count(), marks.len());
-    println!("The grader also tries other times and sizes. Hand in: {}", course.show(&zip));
+    println!("Hand in: {}", course.show(&zip));
     Ok(())
 }

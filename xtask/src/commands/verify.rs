@@ -7,9 +7,10 @@ use rayon::prelude::*;
 
 use crate::course::{Course, Judge, Step};
 use crate::examiner::Examiner;
+use crate::grading::{Suspicion, Unseen};
 use crate::mistakes::{Mistakes, Variant};
 use crate::program::{Compiler, PATIENCE, Program, Run};
-use crate::{grading, scratch};
+use crate::scratch;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,16 +23,18 @@ pub struct Arguments {
 
 /// Returns whether every step holds up.
 pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
-    let mut sound = true;
-    for step in course.select(arguments.step.as_deref())? {
+    let verify = |step| {
+        course.replaced_by(step)?;
         let trial = Trial::prepare(course, step)?;
-        sound &= trial.assess(trial.runs(None)?, "verified")?;
+        let mut sound = trial.assess(trial.runs(None)?, "verified")?;
         if arguments.softpipe {
             sound &= trial.assess(trial.runs(Some("softpipe"))?, "verified on softpipe")?;
         }
-        sound &= trial.right_answers_pass_unseen_probes()?;
-    }
-    Ok(sound)
+        anyhow::Ok(trial.right_answers_pass_unseen_probes()? && sound)
+    };
+    let steps = course.select(arguments.step.as_deref())?;
+    let results: Result<Vec<_>> = steps.into_par_iter().map(verify).collect();
+    Ok(!results?.contains(&false))
 }
 
 /// Every program whose verdict on a step is known beforehand.
@@ -107,24 +110,15 @@ impl<'a> Trial<'a> {
         self.candidates.par_iter().map(run).collect()
     }
 
-    /// Whether `grade` would be fair to the alternatives, on one draw of its unseen probes.
+    /// Whether `grade` would be fair to the alternatives.
     fn right_answers_pass_unseen_probes(&self) -> Result<bool> {
-        let spec = self.step.spec()?;
-        let probes = grading::unseen_probes(&spec.probes, 0);
-        let expected = self.candidates[0].program.right_answers(&probes)?;
-        let examiner =
-            Examiner { judge: spec.judge, probes, expected, symptoms: Vec::new(), unchanged: None };
+        let right = self.candidates[1..].iter().filter(|it| matches!(it.role, Role::Right));
+        let unseen = Unseen::new(&Examiner::of(self.step)?, &self.candidates[0].program)?;
         let mut sound = true;
-        for Candidate { name, program, .. } in
-            self.candidates[1..].iter().filter(|it| matches!(it.role, Role::Right))
-        {
-            let verdict = examiner.examine(program)?;
-            if !verdict.is_pass() {
-                println!(
-                    "{} {}: {name} must pass the grader's probes too.\n{verdict}",
-                    style("✗").red(),
-                    self.step
-                );
+        for Candidate { name, program, .. } in right {
+            if let Suspicion::Doubt(probe) | Suspicion::Replay(probe) = unseen.examine(program)? {
+                let cross = style("✗").red();
+                println!("{cross} {}: {name} is far off in an unseen frame ({probe}).", self.step);
                 sound = false;
             }
         }

@@ -5,7 +5,7 @@ mod spec;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
 pub use judge::Judge;
@@ -118,6 +118,18 @@ impl Course {
     pub fn exercise_after(&self, step: &Step) -> Result<Option<&Step>> {
         let later = self.worksheet(&step.worksheet)?.exercises()?;
         Ok(later.into_iter().find(|other| other.number > step.number))
+    }
+
+    /// The steps that `step` says it replaces.
+    pub fn replaced_by(&self, step: &Step) -> Result<Vec<&Step>> {
+        let earlier = |name: &String| {
+            let other = self.step(name)?;
+            let is_earlier = other.worksheet == step.worksheet && other.number < step.number;
+            ensure!(is_earlier, "{other} is no earlier step of {}", step.worksheet);
+            Ok(other)
+        };
+        let steps: Result<_> = step.spec()?.replaces.iter().map(earlier).collect();
+        steps.with_context(|| format!("`replaces` in {}", self.show(&step.spec_file())))
     }
 
     /// A path as a user would type it in the course's folder.

@@ -32,6 +32,9 @@ pub struct Spec {
     pub hints: Vec<String>,
     /// What a grader must read the source for, because a wrong method can give the right results.
     pub review: Option<String>,
+    /// Earlier steps whose work this one takes out, or no longer shows. Its pass does not earn them.
+    #[serde(default)]
+    pub replaces: Vec<String>,
     /// The frame that becomes `picture.png`.
     pub picture: Probe,
     #[serde(rename = "probe")]

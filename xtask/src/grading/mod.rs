@@ -1,24 +1,22 @@
 //! Marking a student's whole worksheet. `submit` and `grade` do it with the same code.
 
+mod hall;
 mod report;
 mod submission;
 mod unseen;
 
-use std::collections::HashMap;
-
-use anyhow::Result;
+use anyhow::{Context, Result};
 use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
-use judge::Verdict;
 pub use report::{Row, write_csv, write_html};
 pub use submission::{Ambiguous, Submission, Work};
-pub use unseen::unseen_probes;
+pub use unseen::{Suspicion, Unseen};
 
 use crate::course::{Course, Step, Worksheet};
 use crate::examiner::Examiner;
-use crate::program::{Compiled, Compiler, Sandbox};
-use crate::sources::Sources;
+use crate::program::{Compiler, Sandbox};
+use hall::Hall;
 
 /// One exercise, ready to be sat.
 pub struct Exam<'a> {
@@ -26,19 +24,28 @@ pub struct Exam<'a> {
     pub examiner: Examiner,
     /// Links what the step's own manifest names, and so no library that would do the exercise.
     pub compiler: Compiler,
+    /// None, where a handout has left the solution out.
+    pub unseen: Option<Unseen>,
+    /// The earlier steps whose work this one takes out.
+    replaces: Vec<&'a Step>,
 }
 
 impl<'a> Exam<'a> {
     pub fn all(
-        course: &Course,
+        course: &'a Course,
         worksheet: &'a Worksheet,
         sandbox: Option<&Sandbox>,
     ) -> Result<Vec<Self>> {
         let exam = |step| {
+            let (examiner, compiler) = (Examiner::of(step)?, Compiler::for_step(course, step)?);
+            let unseen = || Unseen::new(&examiner, &compiler.solution(course, step)?);
+            let unseen = step.is_released().then(unseen).transpose();
             Ok(Self {
                 step,
-                examiner: Examiner::of(step)?,
-                compiler: Compiler::for_step(course, step)?.within(sandbox),
+                unseen: unseen.with_context(|| format!("the solution of {step} cannot be run"))?,
+                examiner,
+                compiler: compiler.within(sandbox),
+                replaces: course.replaced_by(step)?,
             })
         };
         worksheet.exercises()?.into_iter().map(exam).collect()
@@ -46,91 +53,91 @@ impl<'a> Exam<'a> {
 }
 
 /// The result for one exercise.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Mark {
+    pub step: String,
     pub passed: bool,
     pub evidence: Evidence,
     pub headline: String,
     pub details: String,
+    /// Why a person should look at it.
+    pub review: Option<String>,
+    /// Whether a limit or a signal stopped the program, which may have been this machine's doing.
+    pub unsettled: bool,
     /// The student's frame beside the expected one.
     #[serde(skip)]
     pub picture: Option<RgbImage>,
+    /// How far the frames are from the right ones, if the program drew all that was asked.
+    #[serde(skip)]
+    distance: Option<f32>,
 }
 
 /// What a mark rests on.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Evidence {
+    #[default]
     FinalWork,
     /// The copy that was kept when the step passed on the student's machine.
     KeptCopy,
-    /// A later exercise passes, and builds on this one.
+    /// A later exercise passes, and still does this one's work.
     LaterStep,
+    /// The student's own record says that the step was skipped.
+    Skipped,
 }
 
-/// A mark for each exam. Work is tried from the last exercise back, and the first that passes
-/// earns all before it.
+impl Mark {
+    fn unsat(evidence: Evidence, headline: String) -> Self {
+        Self { passed: evidence == Evidence::LaterStep, evidence, headline, ..Self::default() }
+    }
+
+    /// The headline, with what it rests on.
+    pub fn summary(&self) -> String {
+        let kept = (self.evidence == Evidence::KeptCopy)
+            .then_some("This is the copy kept from when it passed.");
+        let parts = [Some(&*self.headline), kept, self.review.as_deref()];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// A mark for each exam. Work is tried from the last exercise back, and a pass earns the steps
+/// before it whose work it still does.
 pub fn mark(work: &Work, exams: &[Exam]) -> Result<Vec<Mark>> {
-    let mut hall = Hall { programs: HashMap::new() };
-    let mut marks = Vec::new();
-    let mut earned_by = None;
+    let (mut hall, mut marks) = (Hall::default(), Vec::new());
+    let (mut earned_by, mut replaced) = (None, Vec::new());
     for exam in exams.iter().rev() {
-        if let Some(later) = earned_by {
-            let headline = format!("Credited, as {later} passes.");
-            marks.push(Mark {
-                passed: true,
-                evidence: Evidence::LaterStep,
-                headline,
-                details: String::new(),
-                picture: None,
-            });
-            continue;
-        }
-        let mut mark = hall.sit(exam, &work.last, Evidence::FinalWork)?;
-        if let Some(kept) = work.kept.get(&exam.step.name).filter(|_| !mark.passed) {
-            mark = Some(hall.sit(exam, kept, Evidence::KeptCopy)?)
-                .filter(|it| it.passed)
-                .unwrap_or(mark);
-        }
-        earned_by = mark.passed.then_some(exam.step);
-        marks.push(mark);
+        let step = exam.step;
+        let mark = match earned_by.filter(|_| !replaced.contains(&step)) {
+            _ if work.skipped.contains(&step.name) => {
+                Mark::unsat(Evidence::Skipped, "It was skipped, and earns nothing.".into())
+            }
+            Some(later) => {
+                Mark::unsat(Evidence::LaterStep, format!("Credited, as {later} passes."))
+            }
+            None => {
+                let mark = hall.sit(exam, work)?;
+                if mark.passed {
+                    (earned_by, replaced) = (Some(step), Vec::new());
+                }
+                mark
+            }
+        };
+        replaced.extend(&exam.replaces);
+        marks.push(Mark { step: step.name.clone(), ..mark });
     }
     marks.reverse();
+    point_out_the_nearest(&mut marks);
     Ok(marks)
 }
 
-/// Where one student's sources are compiled and run. Nothing is compiled twice.
-struct Hall<'a> {
-    programs: HashMap<(&'a Sources, String), Compiled>,
-}
-
-impl<'a> Hall<'a> {
-    fn sit(&mut self, exam: &'a Exam, sources: &'a Sources, evidence: Evidence) -> Result<Mark> {
-        let key = (sources, exam.compiler.key());
-        if !self.programs.contains_key(&key) {
-            self.programs.insert(key.clone(), exam.compiler.compile(sources)?);
-        }
-        let run = match &self.programs[&key] {
-            Ok(program) => program.ask(&exam.examiner.probes)?,
-            Err(verdict) => Err(verdict.clone()),
-        };
-        // A hang is waited for once, and not again at every step.
-        if let Err(hung @ Verdict::Hung(_)) = &run {
-            self.programs.insert(key, Err(hung.clone()));
-        }
-
-        let frames =
-            run.as_ref().ok().and_then(|it| it.answers.last().zip(exam.examiner.expected.last()));
-        let agreeing = frames.map(|(theirs, expected)| {
-            judge::side_by_side([("yours", &theirs.frame), ("expected", &expected.frame)], &[])
-        });
-        let verdict = exam.examiner.verdict(run);
-        let picture = verdict.worst_fault().map(judge::Fault::picture).or(agreeing);
-        Ok(Mark {
-            passed: verdict.is_pass(),
-            evidence,
-            headline: verdict.headline(),
-            details: verdict.details(),
-            picture,
-        })
+/// Work with one slip in a late step fails the earlier steps too, as it has outgrown them. Only a
+/// person can say what that is worth.
+fn point_out_the_nearest(marks: &mut [Mark]) {
+    let unearned = marks.iter().rposition(|mark| mark.passed).map_or(0, |last| last + 1);
+    let mut sat = marks[unearned..].iter_mut().filter(|mark| mark.evidence != Evidence::Skipped);
+    let far = |mark: &Mark| mark.distance.unwrap_or(f32::INFINITY);
+    let Some(first) = sat.next() else { return };
+    let nearest = sat.min_by(|a, b| far(a).total_cmp(&far(b)));
+    if let Some(nearest) = nearest.filter(|nearest| 2.0 * far(nearest) < far(first)) {
+        nearest.review.get_or_insert("The final work's frames are nearest to this step's.".into());
     }
 }

@@ -35,21 +35,35 @@ impl Row {
         (0..columns.len()).filter(|&index| self.passed(index)).count()
     }
 
+    /// What a person should look into, at any step, set or not.
+    fn doubts(&self) -> Option<String> {
+        let marks = self.marks.iter().flatten();
+        let doubts =
+            marks.filter_map(|it| Some(format!("Review {}: {}", it.step, it.review.as_ref()?)));
+        doubts.reduce(|all, next| all + " " + &next)
+    }
+
     fn notes(&self, columns: &[Column]) -> String {
         let marks = match &self.marks {
             Ok(marks) => columns.iter().zip(marks),
             Err(why) => return format!("Not graded: {why}"),
         };
+        let named = |((step, _), mark): (&Column, &Mark)| format!("{step}: {}", mark.headline);
         let kept =
             marks.clone().find(|(_, mark)| mark.passed && mark.evidence == Evidence::KeptCopy);
-        let failed = marks.clone().find(|(_, mark)| !mark.passed);
+        let skipped = marks.clone().filter(|(_, mark)| mark.evidence == Evidence::Skipped);
+        let skipped: Vec<_> = skipped.map(|((step, _), _)| &*step.name).collect();
+        let failed = marks.clone().filter(|(_, it)| !it.passed && it.evidence != Evidence::Skipped);
+        let failed = failed.min_by_key(|(_, mark)| mark.review.is_none());
         let review: Vec<_> = marks
             .filter(|((_, review), mark)| review.is_some() && mark.passed)
             .map(|((step, _), _)| &*step.name)
             .collect();
         let notes = [
+            self.doubts(),
             kept.map(|((step, _), _)| format!("{step} passes by its kept copy.")),
-            failed.map(|((step, _), mark)| format!("{step}: {}", mark.headline)),
+            (!skipped.is_empty()).then(|| format!("Skipped: {}.", skipped.join(", "))),
+            failed.map(named),
             (!review.is_empty())
                 .then(|| format!("Only the source shows the method of {}.", review.join(", "))),
         ];
@@ -131,17 +145,18 @@ fn summary(columns: &[Column], rows: &[Row]) -> Markup {
 
 fn student(number: usize, row: &Row, columns: &[Column], pictures: &str) -> Markup {
     let marks = columns.iter().zip(row.marks.iter().flatten());
+    let reached = (0..columns.len()).rfind(|&index| row.passed(index)).map_or(0, |last| last + 1);
     let needs_reading = marks.clone().any(|((_, review), mark)| review.is_some() && mark.passed);
     html! {
         section id={ "student-" (number) } {
             h2 { (row.student) small { (row.score(columns)) " of " (columns.len()) } }
             @if let Err(why) = &row.marks { p.fail { "Not graded: " (why) } }
+            @if let Some(doubts) = row.doubts() { p.review { (doubts) } }
             @for (index, ((step, review), mark)) in marks.enumerate() {
-                // Open are the last step that passes and the first that does not.
-                details open[(index + 1 == row.score(columns) || index == row.score(columns))] {
+                // Open are the last step that passes, the one after it, and any to be reviewed.
+                details open[(index + 1 == reached || index == reached || mark.review.is_some())] {
                     summary {
-                        b class=(word(mark.passed)) { (step.name) } " " (mark.headline)
-                        @if mark.evidence == Evidence::KeptCopy { " This is the copy kept from when it passed." }
+                        b class=(word(mark.passed)) { (step.name) } " " (mark.summary())
                     }
                     @if !mark.details.is_empty() { pre { (mark.details) } }
                     @if let Some(file) = row.pictures.get(&step.name) {

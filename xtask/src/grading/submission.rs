@@ -1,6 +1,6 @@
 //! Finding a student's crate in whatever a course site has made of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -10,16 +10,12 @@ use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::sources::{self, FOLDERS, MOST_BYTES, Sources};
-use crate::student::{BACKUPS, PASSED};
+use crate::sources::{self, FOLDERS, MOST_BYTES, Room, Sources};
+use crate::student::{ARRIVING, BACKUPS, PASSED, PROGRESS, Progress, Workbench};
 
 const MAIN: &str = "src/main.rs";
 /// A student who hands in their whole checkout, built, hands in about a tenth of this.
 const MOST_FILES: usize = 200_000;
-/// Of those, a crate's own sources and its kept copies.
-const MOST_SOURCES: usize = 1_000;
-/// Of a source file, with its folders within the crate.
-const LONGEST_NAME: usize = 255;
 
 /// A zip file or a folder, with a student's name.
 pub struct Submission {
@@ -33,6 +29,8 @@ pub struct Work {
     pub last: Sources,
     /// The copies kept of earlier passes, by the name of their step.
     pub kept: BTreeMap<String, Sources>,
+    /// The steps that the student skipped or started past, and has not passed since.
+    pub skipped: BTreeSet<String>,
 }
 
 impl Submission {
@@ -81,6 +79,15 @@ impl std::fmt::Display for Ambiguous {
 impl std::error::Error for Ambiguous {}
 
 impl Work {
+    /// A student's own crate, as `check` sees it.
+    pub fn of_bench(bench: &Workbench) -> Result<Self> {
+        Ok(Self {
+            last: bench.sources()?,
+            kept: bench.kept()?,
+            skipped: bench.progress()?.unearned(),
+        })
+    }
+
     /// Reads a folder, a zip file, or a folder that holds one.
     pub fn read(path: &Path, worksheet: &str) -> Result<Self> {
         if !path.is_dir() {
@@ -116,7 +123,7 @@ impl Work {
             let name = entry.name()?.replace('\\', "/");
             let name = name.trim_start_matches("./");
             // A `..` is litter too, as it begins with a dot, so no name can lead out of the crate.
-            if entry.is_file() && !sources::is_litter(name) && !name.contains(':') {
+            if entry.is_file() && !sources::is_litter(name) {
                 entries.insert(name.to_owned(), index);
             }
         }
@@ -130,14 +137,14 @@ impl Work {
         })
     }
 
-    /// Reads the crate's sources and shaders, and no other file.
+    /// Reads the crate's sources, shaders and progress, and no other file.
     fn gather<T>(
         entries: &BTreeMap<String, T>,
         worksheet: &str,
         mut read: impl FnMut(&T) -> Result<Vec<u8>>,
     ) -> Result<Self> {
         let root = crate_root(entries.keys(), worksheet)?;
-        let (mut work, mut room, mut count) = (Self::default(), MOST_BYTES, 0);
+        let (mut work, mut room) = (Self::default(), Room::default());
         for (name, entry) in entries {
             let Some(name) = name.strip_prefix(&root) else { continue };
             let parts: Vec<_> = name.split('/').collect();
@@ -146,20 +153,19 @@ impl Work {
                 all => (&mut work.last, all),
             };
             if parts.len() > 1 && FOLDERS.contains(&parts[0]) && !parts.contains(&"") {
-                ensure!(
-                    name.len() <= LONGEST_NAME,
-                    "a file's name is over {LONGEST_NAME} letters long"
-                );
                 let bytes = read(entry)?;
-                room = room
-                    .checked_sub(bytes.len() as u64)
-                    .context("its sources are past the limit of 16 MB")?;
-                count += 1;
-                ensure!(count <= MOST_SOURCES, "it has more than {MOST_SOURCES} source files");
+                room.take(name, &bytes)?;
                 sources.0.insert(parts.join("/"), bytes);
             }
         }
-        Ok(work)
+        for (name, copy) in std::mem::take(&mut work.kept) {
+            // The name with the ending sorts later, and so takes the other's place.
+            work.kept.insert(name.trim_end_matches(ARRIVING).into(), copy);
+        }
+        // A record that cannot be read says no more than one that was left out.
+        let text = entries.get(&(root + PROGRESS)).map(read).transpose()?.unwrap_or_default();
+        let progress = files::text::toml::<Progress>(&files::text::decode(&text));
+        Ok(Self { skipped: progress.unwrap_or_default().unearned(), ..work })
     }
 
     /// Writes a zip file that [`Self::read`] reads, with the crate in a folder `name`.
@@ -173,6 +179,10 @@ impl Work {
                 zip.write_all(bytes)?;
             }
         }
+        let progress =
+            toml::Table::from_iter([("skipped".into(), toml::Value::try_from(&self.skipped)?)]);
+        zip.start_file(format!("{name}/{PROGRESS}"), SimpleFileOptions::default())?;
+        zip.write_all(progress.to_string().as_bytes())?;
         files::write(path, zip.finish()?.into_inner())
     }
 }
@@ -252,6 +262,15 @@ mod tests {
         ];
         let taken: Vec<_> = read(&names).unwrap().last.0.into_keys().collect();
         assert_eq!(taken, ["shaders/a.frag", "src/main.rs"]);
+    }
+
+    #[test]
+    fn a_kept_copy_that_was_still_arriving_is_the_one_that_counts() {
+        let (old, new) =
+            ("passed/planar-1-texture/src/main.rs", "passed/planar-1-texture.new/src/main.rs");
+        for names in [&[MAIN, old, new][..], &[MAIN, new]] {
+            assert_eq!(read(names).unwrap().kept["planar-1-texture"].text(MAIN), new);
+        }
     }
 
     #[test]

@@ -81,17 +81,17 @@ impl Compiler {
         let kept = self.libraries.folder().join("programs");
         let kept = kept.join(scratch::key((self.key(), sources)));
         let notes = kept.with_extension("txt");
-        // Other people's programs are not left lying about.
-        let is_worth_keeping = self.sandbox.is_none() && !sources.finds_own_files();
+        // Other people's programs are not left lying about, and some work only on their own desk.
+        let is_portable = self.sandbox.is_none() && !sources.finds_own_files();
 
         let earlier = || scratch::link(&kept, &desk.program()).and(files::read_text(&notes));
-        let said = match is_worth_keeping.then(earlier) {
+        let said = match is_portable.then(earlier) {
             Some(Ok(said)) => said,
-            _ => match self.call_rustc(&desk, sources)? {
+            _ => match self.call_rustc(&desk, sources, is_portable)? {
                 Err(verdict) => return Ok(Err(verdict)),
                 Ok(said) => {
                     // If it cannot be kept, it is compiled again, and no more is lost.
-                    is_worth_keeping.then(|| keep(&desk.program(), &kept, &notes, &said).ok());
+                    is_portable.then(|| keep(&desk.program(), &kept, &notes, &said).ok());
                     said
                 }
             },
@@ -132,13 +132,29 @@ impl Compiler {
         format!("crates/mine/{}", self.worksheet)
     }
 
-    /// Leaves the program on the desk, and returns what the compiler said.
-    fn call_rustc(&self, desk: &Desk, sources: &Sources) -> Result<Result<String, Verdict>> {
+    /// Leaves the program on its `own` desk, and returns what the compiler said.
+    fn call_rustc(
+        &self,
+        own: &Desk,
+        sources: &Sources,
+        is_portable: bool,
+    ) -> Result<Result<String, Verdict>> {
+        // In a folder that it has seen before, rustc compiles only what has changed since.
+        let standing =
+            is_portable.then(|| scratch::take_turn(&self.libraries.folder().join("desks")));
+        let standing = standing.and_then(Result::ok).map(Desk::Standing);
+        let desk = standing.as_ref().unwrap_or(own);
         desk.lay(sources)?;
         let program = desk.out().join("program").with_extension(std::env::consts::EXE_EXTENSION);
         let mut line = vec![self.libraries.rustc().into()];
         line.extend(self.arguments());
         line.extend(["--emit=link,dep-info".into(), "-o".into(), program.clone().into()]);
+        line.extend(match desk.memory() {
+            Some(folder) => {
+                ["-C".into(), OsString::from_iter(["incremental=".into(), folder.into_os_string()])]
+            }
+            None => ["-C", "codegen-units=1"].map(OsString::from),
+        });
         let machine = std::env::vars_os().collect();
         let job = Job { line, machine, reads: Vec::new(), most_results: 2, patience: PATIENCE };
         let outcome = desk.run(self, job)?;
@@ -156,7 +172,7 @@ impl Compiler {
         if let Some(why) = self.input_from_outside(desk, &inputs) {
             return Ok(Err(Verdict::DoesNotCompile(why)));
         }
-        scratch::link(&program, &desk.program())?;
+        scratch::link(&program, &own.program())?;
         Ok(Ok(said))
     }
 

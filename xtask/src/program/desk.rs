@@ -1,6 +1,6 @@
 //! Where sources are compiled and run: the same folders and variables, whichever command asks.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -9,18 +9,17 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::Compiler;
+use crate::VERSION;
 use crate::process::{self, Limits, Outcome};
-use crate::scratch;
+use crate::scratch::{self, Claim};
 use crate::sources::{Sources, create_folder};
 
-const VERSION: [&str; 3] = [
-    env!("CARGO_PKG_VERSION_MAJOR"),
-    env!("CARGO_PKG_VERSION_MINOR"),
-    env!("CARGO_PKG_VERSION_PATCH"),
-];
-
 /// A folder for one program.
-pub struct Desk(TempDir);
+pub enum Desk {
+    Temporary(TempDir),
+    /// One that outlasts the command, with what `rustc` remembers of the last sources compiled at it.
+    Standing(Claim),
+}
 
 /// A command line, to be run in the crate's folder.
 pub struct Job<'a> {
@@ -36,16 +35,27 @@ pub struct Job<'a> {
 
 impl Desk {
     pub fn new() -> Result<Self> {
-        scratch::temporary().map(Self)
+        scratch::temporary().map(Self::Temporary)
+    }
+
+    fn folder(&self) -> &Path {
+        match self {
+            Self::Temporary(folder) => folder.path(),
+            Self::Standing(claim) => &claim.folder,
+        }
+    }
+
+    pub fn memory(&self) -> Option<PathBuf> {
+        matches!(self, Self::Standing(_)).then(|| self.folder().join("incremental"))
     }
 
     pub fn program(&self) -> PathBuf {
-        self.0.path().join("program").with_extension(std::env::consts::EXE_EXTENSION)
+        self.folder().join("program").with_extension(std::env::consts::EXE_EXTENSION)
     }
 
     /// All that a job may write to.
     pub fn top(&self) -> PathBuf {
-        self.0.path().join("desk")
+        self.folder().join("desk")
     }
 
     /// The working folder, which holds the sources.
@@ -92,7 +102,7 @@ impl Desk {
         if let Some(sandbox) = &compiler.sandbox {
             return sandbox.run(self, &compiler.libraries, &variables, job);
         }
-        let mut command = Command::new(job.line.first().map_or(OsStr::new(""), |it| it));
+        let mut command = Command::new(&job.line[0]);
         command.args(&job.line[1..]).current_dir(self.work());
         command.env_clear().envs(job.machine).envs(variables);
         process::run(command, Limits { time: job.patience, tasks: u64::MAX, output: None })

@@ -10,7 +10,7 @@ use xtask::course::Worksheet;
 use xtask::testing::{course, refuses, succeeds, write_edited};
 
 use crate::desktop::{Desktop, eventually};
-use crate::{FRAGMENT, MAIN, xtask};
+use crate::{FRAGMENT, MAIN, shell, xtask};
 
 /// A copy of the course, or a handout.
 struct Copy {
@@ -49,10 +49,6 @@ impl Copy {
     }
 }
 
-fn shell(script: &str, arguments: &[&Path]) {
-    succeeds(Command::new("sh").args(["-ec", script, "sh"]).args(arguments));
-}
-
 #[test]
 #[ignore = "needs git, tmux, Xvfb and bubblewrap"]
 fn from_a_new_step_to_a_graded_class() {
@@ -60,7 +56,7 @@ fn from_a_new_step_to_a_graded_class() {
     let copy = |name| Copy { root: folder.path().join(name), target: folder.path().join("built") };
     let (instructor, student) = (copy("instructor"), copy("student"));
     shell(
-        r#"mkdir "$2"; cd "$1"; git ls-files -zco --exclude-standard | tar -cT - --null | tar -xmC "$2""#,
+        r#"mkdir "$2"; cd "$1"; git ls-files -zco --exclude-standard | tar -cH posix --null -T - | tar -xC "$2""#,
         &[&checkout, &instructor.root],
     );
     // Whoever runs this may have begun a worksheet, and the copy must not have.
@@ -68,7 +64,7 @@ fn from_a_new_step_to_a_graded_class() {
         r#"find "$1/crates/mine" -mindepth 2 -maxdepth 2 ! -name Cargo.toml -exec rm -r {} +"#,
         &[&instructor.root],
     );
-    // The dependencies that are built already save minutes. Our own crates are built afresh.
+    // What is built already saves minutes. A handout's own packages are built afresh.
     let built = Path::new(env!("CARGO_BIN_EXE_xtask")).parent().unwrap();
     shell(
         r#"mkdir -p "$2/debug/deps"; cd "$1"; cp ../CACHEDIR.TAG "$2"; cp -a .fingerprint build "$2/debug"; cp -a deps/*.* "$2/debug/deps""#,
@@ -83,6 +79,8 @@ fn from_a_new_step_to_a_graded_class() {
     begin(&student);
     every_worksheet_starts(&student);
     watch(&student);
+
+    later_handout_is_unpacked_over(&student);
 
     student.edit("assets/ground.svg", "<svg", "<svg id=\"mine\"");
     let work = student.read("crates/mine/planar/src/main.rs");
@@ -181,6 +179,18 @@ fn begin(student: &Copy) {
     student.says("xtask check", "Next is planar-2-light");
 }
 
+/// As from a zip file, whose files are older than the student's last build.
+fn later_handout_is_unpacked_over(student: &Copy) {
+    student.says("run -q -p planar-1-texture", "not released");
+    let later = student.root.with_file_name("later");
+    succeeds(xtask(&["handout", "--through", "planar-1"]).arg(&later));
+    shell(
+        r#"find "$1" -exec touch -t 200101010000 {} +; cp -a "$1/." "$2""#,
+        &[&later, &student.root],
+    );
+    student.says("run -q -p planar-1-texture -- --bench 1", "frame_ms");
+}
+
 /// The starting code needs nothing that the handout has left behind.
 fn every_worksheet_starts(student: &Copy) {
     for Worksheet { name, .. } in course().worksheets.iter().filter(|it| it.name != "planar") {
@@ -215,7 +225,7 @@ impl Drop for Terminal {
 
 fn watch(student: &Copy) {
     let desktop = Desktop::start();
-    let open = |name: &str| {
+    let open = |name: &str, display: &str| {
         let terminal = Terminal(student.target.join(name));
         let mut tmux = terminal.tmux(&[
             "new-session",
@@ -230,13 +240,17 @@ fn watch(student: &Copy) {
         succeeds(
             tmux.current_dir(&student.root)
                 .env("CARGO_TARGET_DIR", &student.target)
-                .env("DISPLAY", &desktop.display),
+                .env("DISPLAY", display),
         );
         terminal
     };
-    let terminal = open("first");
+    let terminal = open("first", &desktop.display);
     terminal.shows("the light is at (2 sin t");
     let first_window = desktop.focus("my-planar");
+    // Another `watch` comes and goes, and takes nothing of this one's with it.
+    let other = open("other", "");
+    other.shows("the light is at (2 sin t");
+    drop(other);
     succeeds(&mut terminal.tmux(&["send-keys", "h"]));
     terminal.shows("Hint 1 of");
 
@@ -253,7 +267,7 @@ fn watch(student: &Copy) {
     // Progress outlives a kill, and the window does not.
     drop(terminal);
     eventually("the window closes", || desktop.windows("my-planar").is_empty().then_some(()));
-    let terminal = open("second");
+    let terminal = open("second", &desktop.display);
     terminal.shows("▶ 3-depth");
     write_edited(
         "planar-3-depth",

@@ -41,7 +41,13 @@ fn is_listed_and_differs_from_the_step_before() {
         assert!(list.contains(&step.name), "{step} is not listed");
         if course.before(step).is_some() {
             let diff = succeeds(&mut xtask(&["diff", &step.name]));
-            assert!(diff.contains(&format!("+++ {step}/")), "{step}: {diff}");
+            // Its first line holds its number, so comments differ in any case.
+            let mut changed = diff
+                .lines()
+                .filter(|line| !line.starts_with("+++ "))
+                .filter_map(|line| line.strip_prefix('+'));
+            let is_code = |line: &str| !line.trim().is_empty() && !line.trim().starts_with("//");
+            assert!(changed.any(is_code), "{step} adds no code:\n{diff}");
             assert!(
                 !diff.contains("#[path") && !diff.contains(&format!("\"{}/", step.worksheet)),
                 "{step} shows a pointer:\n{diff}"

@@ -6,9 +6,7 @@ use std::net::TcpListener;
 use tempfile::TempDir;
 use xtask::testing::{course, refuses, succeeds, write_edited};
 
-use crate::{FRAGMENT, MAIN, xtask};
-
-const START: &str = "fn main() -> ExitCode {";
+use crate::{FRAGMENT, MAIN, START, xtask};
 
 #[test]
 #[ignore = "needs bubblewrap"]
@@ -34,8 +32,27 @@ fn each_submission_gets_its_own_marks() {
     hand_in("late slip/passed/planar-4-blend", "planar-1-texture", &[]);
     first_does("no compile", "let");
     first_does("panics", "panic!();");
-    first_does("hangs", "loop { eprintln!(\"and on\"); }");
-    first_does("greedy", "std::hint::black_box(vec![1_u8; 3 << 30]);");
+    // Each of these processes is small enough, and it is their sum that is not.
+    let wait = "std::thread::sleep(std::time::Duration::MAX);";
+    first_does(
+        "greedy",
+        &format!(
+            "for _ in 0..if std::env::args().len() > 1 {{ 3 }} else {{ 0 }} {{
+                 std::process::Command::new(std::env::current_exe().unwrap()).spawn().unwrap();
+             }}
+             let _held = std::hint::black_box(vec![1_u8; 600 << 20]); {wait}"
+        ),
+    );
+    first_does(
+        "teeming",
+        &format!(
+            "for _ in 0..300 {{ std::process::Command::new(\"sleep\").arg(\"60\").spawn().unwrap(); }} {wait}"
+        ),
+    );
+    // A hang at a later step says nothing of an earlier one.
+    let stalls =
+        r#"while std::fs::read_to_string("../probes.toml").unwrap().contains("stencil") {}"#;
+    first_does("stalls", stalls);
     fs::create_dir(class.join("empty")).unwrap();
     fs::write(class.join("damaged.ZIP"), "PK").unwrap();
 
@@ -85,20 +102,21 @@ fn each_submission_gets_its_own_marks() {
         "\u{feff}student,planar-1-texture,planar-2-light,planar-3-depth,planar-4-blend,score,notes",
         "'=cmd|<b>bold,pass,pass,fail,fail,2,planar-3-depth: It is wrong",
         "Zoë Ångström,pass,pass,pass,pass,4,",
-        "by heart,fail,fail,fail,fail,0,",
+        "by heart,fail,fail,fail,fail,0,Review planar-4-blend: It is far off in most",
         "confined,pass,pass,pass,pass,4,",
         "damaged,fail,fail,fail,fail,0,Not graded: the zip file is damaged",
         "empty,fail,fail,fail,fail,0,Not graded: it holds no src/main.rs",
         "greedy,fail,fail,fail,fail,0,planar-1-texture: It was stopped: it took more than 2 GB",
-        "hangs,fail,fail,fail,fail,0,planar-1-texture: It hangs",
         "includes,fail,fail,fail,fail,0,planar-1-texture: It does not compile.",
         "late slip,pass,pass,pass,fail,3,planar-3-depth passes by its kept copy. planar-4-blend: It stopped",
-        "leaky alpha,fail,fail,fail,fail,0,",
+        "leaky alpha,fail,fail,fail,fail,0,Review planar-4-blend",
         "no compile,fail,fail,fail,fail,0,planar-1-texture: It does not compile.",
         "panics,fail,fail,fail,fail,0,planar-1-texture: It panicked.",
+        "stalls,pass,pass,pass,pass,4,",
+        "teeming,fail,fail,fail,fail,0,planar-1-texture: It was stopped: it started more than 256",
     ];
     assert_eq!(table.lines().count(), expected.len(), "{table}");
-    for (line, start) in table.lines().zip(expected) {
+    for (line, start) in table.replace('"', "").lines().zip(expected) {
         assert!(line.starts_with(start), "{line}\nshould start with\n{start}");
     }
 
@@ -111,7 +129,13 @@ fn each_submission_gets_its_own_marks() {
             && page.contains("Results cannot tell the method")
     );
 
-    // A second run takes up the rows of the first, and grades only what has changed.
+    // A second run takes up the rows of the first, but for those that a limit had a hand in.
+    let rows = xtask::sources::files_under(&folder.path().join("week 3.files")).unwrap();
+    let rows: String = rows.iter().filter_map(|file| fs::read_to_string(file).ok()).collect();
+    assert!(rows.contains("late slip") && !rows.contains("stalls") && !rows.contains("greedy"));
+    for costly in ["stalls", "greedy", "teeming", "by heart"] {
+        fs::remove_dir_all(class.join(costly)).unwrap();
+    }
     let stored = || {
         let files = folder.path().join("week 3.files").read_dir().unwrap().map(Result::unwrap);
         files

@@ -135,6 +135,14 @@ fn a_saved_shader_reloads_and_a_broken_one_leaves_the_last_running() {
     // Many editors save by renaming a new file over the old.
     files::write(&shader, text.replace(".rgb", ".bgr")).unwrap();
     desktop.shows(&window, "the mended shader is used", &screenshot(&program, "640x480"));
+
+    let (shaders, away) = (folder.path().join("shaders"), folder.path().join("away"));
+    fs::rename(&shaders, &away).unwrap();
+    desktop.shows(&window, "the shaders that were built in stand in", &first);
+    fs::rename(&away, &shaders).unwrap();
+    desktop.shows(&window, "the folder is back", &screenshot(&program, "640x480"));
+    fs::write(&shader, text).unwrap();
+    desktop.shows(&window, "saves are seen again", &first);
     escape(&desktop, step);
 }
 

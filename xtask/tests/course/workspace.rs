@@ -74,3 +74,28 @@ fn a_students_crate_has_every_library_that_its_exercises_need() {
         }
     }
 }
+
+#[test]
+fn every_lesson_has_the_one_profile_that_the_commands_compile_with() {
+    let course = course();
+    let manifest: toml::Table = files::read_toml(&course.root.join("Cargo.toml")).unwrap();
+    for name in manifest["profile"]["dev"]["package"].as_table().unwrap().keys() {
+        assert!(course.step(name).is_err() && !name.starts_with("my-"), "{name} has its own");
+    }
+
+    // This is also the one step that the tests have Cargo build and run, as its users do.
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(&course.root).args(["run", "-p", "planar-4-blend", "--message-format=json"]);
+    let said = succeeds(cargo.args(["--", "--bench", "1"]));
+    assert!(said.contains("frame_ms"));
+    let messages = said.lines().filter_map(|line| serde_json::from_str(line).ok());
+    let step: serde_json::Value =
+        { messages }.rfind(|it: &serde_json::Value| it["executable"].is_string()).unwrap();
+    let cargos = [
+        format!("--edition={}", step["target"]["edition"]),
+        format!("-Copt-level={}", step["profile"]["opt_level"]),
+        format!("-Cdebug-assertions={}", step["profile"]["debug_assertions"]),
+        format!("-Coverflow-checks={}", step["profile"]["overflow_checks"]),
+    ];
+    assert_eq!(cargos.map(|it| it.replace('"', "")), xtask::program::PROFILE);
+}

@@ -3,6 +3,7 @@
 
 mod compare;
 mod criterion;
+mod likeness;
 mod picture;
 mod regions;
 mod symptom;
@@ -11,6 +12,7 @@ mod words;
 
 pub use compare::{Fault, compare};
 pub use criterion::Judge;
+pub use likeness::distance;
 pub use picture::side_by_side;
 pub use symptom::Symptom;
 pub use verdict::{Cause, Findings, Verdict};

@@ -126,11 +126,12 @@ impl<'a> Watch<'a> {
             if !verdict.is_pass() {
                 break;
             }
-            let Some(next) = self.bench.record_pass(self.course, self.step, &program.sources)?
-            else {
+            let pass = self.bench.record_pass(self.course, self.step, &program.sources)?;
+            let Some(next) = pass.next else {
                 return self.screen.finish(self.course, &self.bench, self.step);
             };
-            let news = format!("✓ {} passes. Your code carries on into the next step.", self.step);
+            let onward = pass.caveat.unwrap_or("Your code carries on into the next step.".into());
+            let news = format!("✓ {} passes. {onward}", self.step);
             self.move_to(next, news)?;
             // The next step may have other libraries.
             self.compile()?.unwrap_or_else(|verdict| self.announce(&verdict));
@@ -168,7 +169,8 @@ impl<'a> Watch<'a> {
         let news = match skipped.is_released() {
             true => start::begin(self.course, &self.bench, next)?,
             false => format!(
-                "The solution of {skipped} is not released yet, so your code stays as it is."
+                "The solution of {skipped} is not released yet, so your code stays as it is. \
+                 To earn its mark later: cargo xtask check {skipped}"
             ),
         };
         self.bench.update(|progress| {

@@ -70,7 +70,7 @@ impl Screen {
 
     pub fn draw(&mut self) {
         let keys = match self.confirming_skip {
-            true => "Skip this step? Your code goes to a backup, and the solution takes its place. y skips".into(),
+            true => "Skip this step, and its mark? Your code goes to a backup, and the solution takes its place. y skips".into(),
             false => ["hint", "task", "window", "skip", "quit"].map(|word| format!("{}:{word}", style(&word[..1]).bold())).join("  "),
         };
         let news = if self.news.is_empty() {
