@@ -4,13 +4,20 @@ use anyhow::{Context, Result, bail};
 use console::style;
 use judge::Verdict;
 
-use crate::course::Course;
+use crate::course::{Course, Step};
 use crate::examiner::Examiner;
 use crate::program::Program;
+use crate::sources::Sources;
 
 /// Returns whether all is well.
 pub fn run(course: &Course) -> Result<bool> {
-    let step = course.steps().next().context("the course has no steps")?;
+    // The course begins by clearing the screen, which tries too little of a driver.
+    let has_shaders = |step: &&Step| {
+        let sources = Sources::of_step(course, step);
+        sources.is_ok_and(|it| it.0.keys().any(|name| name.starts_with("shaders/")))
+    };
+    let step = course.steps().find(has_shaders).or(course.steps().next());
+    let step = step.context("the course has no steps")?;
     let report = |part: &str, outcome: Result<String>| {
         match &outcome {
             Ok(found) => println!("{} {part}: {found}", style("✓").green()),
