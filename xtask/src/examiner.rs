@@ -1,24 +1,32 @@
 //! An exercise's reference data, read from its folder for the judge.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use judge::{Fault, Findings, Judge, Symptom, Verdict, compare};
+use judge::{Exam, Findings, Known, Signature, Symptom, Verdict};
 use probe::{Answer, Probe};
 
 use crate::course::Step;
 use crate::mistakes::Mistakes;
 use crate::program::{Program, Run};
 
-/// An exercise's questions, their right answers, and what its known mistakes look like.
+/// Only the frames are read at first, so that a pass pays for nothing else.
 pub struct Examiner {
-    pub judge: Judge,
-    pub probes: Vec<Probe>,
-    pub expected: Vec<Answer>,
-    /// Each with its message.
-    pub symptoms: Vec<(String, Symptom)>,
-    /// What the step before looks like.
-    pub unchanged: Option<Symptom>,
+    step: Step,
+    exam: Exam,
+}
+
+/// What `bless` has found of each known mistake, by its name.
+pub type Signatures = BTreeMap<String, Signature>;
+
+impl Deref for Examiner {
+    type Target = Exam;
+
+    fn deref(&self) -> &Exam {
+        &self.exam
+    }
 }
 
 impl Examiner {
@@ -28,58 +36,70 @@ impl Examiner {
         let expected =
             spec.probes.iter().map(|probe| Answer::load_pictures(&step.frames(), &probe.name));
         let expected = expected.collect::<Result<_>>().with_context(mend)?;
+        Ok(Self {
+            step: step.clone(),
+            exam: Exam { judge: spec.judge, probes: spec.probes, expected },
+        })
+    }
 
-        let (mut symptoms, mut unchanged) = (Vec::new(), None);
-        if spec.judge != Judge::None {
-            unchanged = Some(load_symptom(&Self::unchanged_file(step)).with_context(mend)?);
-            for mistake in Mistakes::of(step)?.wrong {
-                let symptom = load_symptom(&mistake.symptom_file(step)).with_context(mend)?;
-                symptoms.push((mistake.message, symptom));
+    pub fn signatures_file(step: &Step) -> PathBuf {
+        step.frames().join("symptoms/findings.json")
+    }
+
+    /// Runs a program, judges it, and explains what is wrong.
+    pub fn examine(&self, program: &Program) -> Result<Verdict> {
+        let mut verdict = self.verdict(program.ask(&self.probes)?);
+        self.explain(&mut verdict, |probes| program.ask(probes))?;
+        Ok(verdict)
+    }
+
+    /// Whether a run passes, with no word of why not.
+    pub fn verdict(&self, run: Run) -> Verdict {
+        match run.map(|reply| (self.exam.verdict(&reply.answers), reply.printed)) {
+            Ok((Verdict::Wrong(findings), printed)) => {
+                Verdict::Wrong(Box::new(Findings { printed, ..*findings }))
+            }
+            Ok((verdict, _)) | Err(verdict) => verdict,
+        }
+    }
+
+    /// Adds the diagnosis to a verdict, for which `ask` runs the program once more.
+    pub fn explain(
+        &self,
+        verdict: &mut Verdict,
+        ask: impl FnOnce(&[Probe]) -> Result<Run>,
+    ) -> Result<()> {
+        let Verdict::Wrong(findings) = verdict else { return Ok(()) };
+        if let Some(probes) = self.follow_up(findings).filter(|_| findings.diagnosis.is_empty()) {
+            let name = probes.last().map_or("", |probe| &probe.name);
+            let Ok(right) = Answer::load_capture(&self.step.frames(), name) else {
+                let step = &self.step;
+                findings.remark = Some(format!(
+                    "No more can be said until {step} is brought up to date: cargo xtask bless {step}"
+                ));
+                return Ok(());
+            };
+            if let Some(yours) = ask(&probes)?.ok().and_then(|mut reply| reply.answers.pop()) {
+                self.exam.explain(findings, &yours, &right);
             }
         }
-        Ok(Self { judge: spec.judge, probes: spec.probes, expected, symptoms, unchanged })
+        findings.recognise(&self.known()?);
+        Ok(())
     }
 
-    /// Where `bless` keeps what the step before looks like.
-    pub fn unchanged_file(step: &Step) -> std::path::PathBuf {
-        step.frames().join("symptoms/_unchanged.png")
-    }
-
-    /// Runs a program and judges it.
-    pub fn examine(&self, program: &Program) -> Result<Verdict> {
-        Ok(self.verdict(program.ask(&self.probes)?))
-    }
-
-    pub fn verdict(&self, run: Run) -> Verdict {
-        let answers = match run {
-            Ok(reply) => reply.answers,
-            Err(verdict) => return verdict,
-        };
-        let faults = self.faults(&answers);
-        let symptom = Symptom::of(&faults);
-        let causes = symptom.causes(&self.symptoms);
-        let unchanged = self.unchanged.as_ref().is_some_and(|before| symptom.is_same(before));
-        let mut findings =
-            Findings { causes, unchanged, probes: self.probes.len(), ..Findings::default() };
-        for ((probe, answer), fault) in self.probes.iter().zip(answers).zip(faults) {
-            findings.problems.extend(answer.report.problems);
-            findings.refused.extend(answer.report.refused);
-            findings.faults.extend(fault.map(|fault| (probe.clone(), fault)));
+    /// The mistakes that have been blessed.
+    pub fn known(&self) -> Result<Vec<Known>> {
+        let file = Self::signatures_file(&self.step);
+        let mut signatures: Signatures =
+            if file.exists() { files::read_json(&file)? } else { return Ok(Vec::new()) };
+        let mut known = Vec::new();
+        for mistake in Mistakes::of(&self.step)?.wrong {
+            if let Some(signature) = signatures.remove(&mistake.name) {
+                let symptom =
+                    Symptom(files::read_image(&mistake.symptom_file(&self.step))?.into_rgba8());
+                known.push(Known { message: mistake.message, symptom, signature });
+            }
         }
-        findings.faults.sort_by(|(_, a), (_, b)| b.severity.total_cmp(&a.severity));
-        if findings.is_empty() { Verdict::Pass } else { Verdict::Wrong(findings) }
+        Ok(known)
     }
-
-    /// What is wrong with each answer.
-    pub fn faults(&self, answers: &[Answer]) -> Vec<Option<Fault>> {
-        answers
-            .iter()
-            .zip(&self.expected)
-            .map(|(yours, expected)| compare(self.judge, yours, expected))
-            .collect()
-    }
-}
-
-fn load_symptom(path: &Path) -> Result<Symptom> {
-    Ok(Symptom(files::read_image(path)?.into_rgba8()))
 }

@@ -15,6 +15,7 @@ mod process;
 mod scratch;
 mod student;
 mod terminal;
+mod trial;
 
 /// The course's version, without the digest that a handout adds to it.
 const VERSION: [&str; 3] = [

@@ -1,8 +1,9 @@
 //! `mistakes.toml`: small edits to a step's solution, some wrong and some right in another way.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use judge::{Finding, Stage};
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Step, check_format};
@@ -23,9 +24,12 @@ pub struct Mistakes {
 #[serde(deny_unknown_fields)]
 pub struct Variant {
     pub name: String,
-    /// What a student whose frames look like this is told.
+    /// What a student whose frames and calls are like this is told.
     #[serde(default)]
     pub message: String,
+    /// Where the general diagnosis may rightly point, for `verify` to hold it to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub points_at: Vec<Place>,
     /// A handout has none: they would give the solution away.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edits: Vec<Edit>,
@@ -41,6 +45,32 @@ pub struct Edit {
     pub replace: String,
 }
 
+/// A stage, and the calls at which it may be blamed: `"uniforms 3 4"`. With no call, any will do.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Place {
+    stage: Stage,
+    calls: Vec<usize>,
+}
+
+impl Place {
+    pub fn has(&self, finding: &Finding) -> bool {
+        let is_its_call = finding.call.is_some_and(|call| self.calls.contains(&call));
+        finding.stage == self.stage && (self.calls.is_empty() || is_its_call)
+    }
+}
+
+impl TryFrom<String> for Place {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let mut words = text.split_whitespace();
+        let stage = serde_json::from_value(words.next().into())?;
+        let calls = words.map(str::parse).collect::<Result<_, _>>();
+        Ok(Self { stage, calls: calls.context("only the numbers of calls may follow the stage")? })
+    }
+}
+
 fn main_file() -> String {
     "src/main.rs".into()
 }
@@ -52,8 +82,12 @@ impl Mistakes {
 
     pub fn of(step: &Step) -> Result<Self> {
         let path = Self::file(step);
-        let mistakes: Self = if path.exists() { files::read_toml(&path)? } else { Self::default() };
-        check_format(mistakes.format, &path)?;
+        if path.exists() { Self::read(&path) } else { Ok(Self::default()) }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let mistakes: Self = files::read_toml(path)?;
+        check_format(mistakes.format, path)?;
         let mut names = std::collections::BTreeSet::new();
         for Variant { name, .. } in mistakes.wrong.iter().chain(&mistakes.right) {
             let fits = files::is_plain_name(name) && names.insert(name);
@@ -71,7 +105,11 @@ impl Mistakes {
 
     /// The messages alone, for a handout.
     pub fn without_edits(self) -> Self {
-        let wrong = self.wrong.into_iter().map(|mistake| Variant { edits: Vec::new(), ..mistake });
+        let wrong = self.wrong.into_iter().map(|mistake| Variant {
+            edits: Vec::new(),
+            points_at: Vec::new(),
+            ..mistake
+        });
         Self { wrong: wrong.collect(), right: Vec::new(), ..self }
     }
 }

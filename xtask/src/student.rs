@@ -36,6 +36,8 @@ pub struct Progress {
     pub given: Option<String>,
     /// How many of each step's hints have been shown.
     pub hints: BTreeMap<String, usize>,
+    /// A checksum of the hints that were last given on a fault of the student's own.
+    pub hinted_fault: Option<u32>,
 }
 
 impl Progress {
@@ -107,6 +109,14 @@ impl Workbench {
             .0
             .keys()
             .any(|name| name != "src/main.rs" || sources.text(name) != self.placeholder()))
+    }
+
+    /// Whether `sources` are still the code that `step` was begun from.
+    pub fn is_untouched(&self, course: &Course, step: &Step, sources: &Sources) -> bool {
+        course.before(step).is_some_and(|before| {
+            let kept = Sources::of_crate(&self.folder.join(PASSED).join(&before.name));
+            [kept, Sources::of_step(course, before)].iter().flatten().any(|it| it == sources)
+        })
     }
 
     pub fn require_work(&self) -> Result<()> {

@@ -74,6 +74,7 @@ pub fn edited_sources(step: &str, edits: &[(&str, &str, &str)]) -> Sources {
     let variant = Variant {
         name: String::new(),
         message: String::new(),
+        points_at: Vec::new(),
         edits: edits.iter().map(edit).collect(),
     };
     variant.apply(&solution).unwrap()

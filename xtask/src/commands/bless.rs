@@ -6,12 +6,14 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage};
 use probe::{Answer, Export, Probe};
 
-use super::verify::{Candidate, Role, Trial};
-use judge::Symptom;
+use super::verify;
+use judge::Verdict;
 
 use crate::course::{Course, Judge, Step};
-use crate::examiner::Examiner;
+use crate::examiner::{Examiner, Signatures};
+use crate::mistakes::Mistakes;
 use crate::program::Program;
+use crate::trial::{Role, Trial};
 use crate::{process, sources};
 
 #[derive(clap::Args)]
@@ -30,7 +32,15 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
         course.require_released(step)?;
         let spec = step.spec()?;
         let program = Program::of_step(course, step)?;
-        let expected = program.right_answers(&spec.probes).with_context(|| step.to_string())?;
+        let capture = spec.judge != Judge::None;
+        let probes: Vec<_> = spec.probes.iter().map(|it| Probe { capture, ..it.clone() }).collect();
+        // A captured frame is drawn twice, so each is asked for as a verdict would ask for it.
+        let mut expected = program.right_answers(&spec.probes).with_context(|| step.to_string())?;
+        for (index, answer) in expected.iter_mut().enumerate().filter(|_| capture) {
+            let asked =
+                [Probe::leading_up_to(&spec.probes, index), &probes[index..=index]].concat();
+            answer.capture = program.right_answers(&asked)?.pop().and_then(|it| it.capture);
+        }
         let mut written = references(step, spec.judge, &spec.probes, &expected)?;
         picture(&program, &spec.picture, &step.folder.join("picture.png"))?;
         if arguments.quick {
@@ -38,38 +48,45 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
             continue;
         }
 
-        let trial = Trial::prepare(course, step)?;
-        let runs = trial.runs(None)?;
-        let examiner = Examiner {
-            judge: spec.judge,
-            probes: spec.probes,
-            expected,
-            symptoms: Vec::new(),
-            unchanged: None,
-        };
-        for (Candidate { role, name, .. }, run) in trial.candidates.iter().zip(&runs) {
-            let path = match role {
-                Role::Before => Examiner::unchanged_file(step),
-                Role::Mistake(mistake) => mistake.symptom_file(step),
-                Role::Right => continue,
-            };
-            let reply = run.as_ref().map_err(|verdict| {
-                anyhow!("{step}: {name} must draw, to be known by its frames. {verdict}")
-            })?;
-            write_small(&path, Symptom::of(&examiner.faults(&reply.answers)).0.into())?;
-            written.insert(path);
+        let trial = Trial::prepare(course, step, Mistakes::of(step)?)?;
+        std::fs::remove_file(Examiner::signatures_file(step)).ok();
+        let mut verdicts = trial.verdicts(None)?;
+        written.extend(known_mistakes(&trial, &verdicts)?);
+        let known = Examiner::of(step)?.known()?;
+        for verdict in &mut verdicts {
+            if let Verdict::Wrong(findings) = verdict {
+                findings.recognise(&known);
+            }
         }
         for stale in
             sources::files_under(&step.frames())?.into_iter().filter(|path| !written.contains(path))
         {
             std::fs::remove_file(stale)?;
         }
-        sound &= trial.assess(runs, "blessed")?;
+        sound &= verify::assess(&trial, &verdicts, "blessed")?;
     }
     Ok(sound)
 }
 
-/// Writes the frames, and the exports if they are what is judged. Returns the files.
+/// Writes what each mistake looks like, and what is found of it. Returns the files.
+fn known_mistakes(trial: &Trial, verdicts: &[Verdict]) -> Result<Vec<PathBuf>> {
+    let (mut written, mut signatures) = (Vec::new(), Signatures::new());
+    for (candidate, verdict) in trial.candidates.iter().zip(verdicts) {
+        if let (Role::Mistake(mistake), Verdict::Wrong(findings)) = (&candidate.role, verdict) {
+            write_small(&mistake.symptom_file(trial.step), findings.symptom.0.clone().into())?;
+            written.push(mistake.symptom_file(trial.step));
+            signatures.insert(mistake.name.clone(), findings.signature());
+        }
+    }
+    if !signatures.is_empty() {
+        let file = Examiner::signatures_file(trial.step);
+        sources::write_file(&file, serde_json::to_string_pretty(&signatures)? + "\n")?;
+        written.push(file);
+    }
+    Ok(written)
+}
+
+/// Writes the frames and their captures, and the exports if they are what is judged. Returns the files.
 fn references(
     step: &Step,
     judge: Judge,
@@ -77,10 +94,15 @@ fn references(
     answers: &[Answer],
 ) -> Result<BTreeSet<PathBuf>> {
     let mut written = BTreeSet::new();
-    for (probe, Answer { frame, export, .. }) in probes.iter().zip(answers) {
+    for (probe, Answer { frame, export, capture, .. }) in probes.iter().zip(answers) {
         let path = Answer::frame_path(&step.frames(), &probe.name);
         write_small(&path, without_idle_alpha(frame))?;
         written.insert(path);
+        if let Some(capture) = capture {
+            let path = Answer::capture_path(&step.frames(), &probe.name);
+            sources::write_file(&path, capture.clone().into_reference().to_bytes(9)?)?;
+            written.insert(path);
+        }
         if let Judge::Mask { .. } | Judge::Points { .. } = judge {
             let export = export
                 .as_ref()

@@ -7,6 +7,7 @@ use judge::Verdict;
 use crate::course::{Course, Judge, Step};
 use crate::examiner::Examiner;
 use crate::program::Compiler;
+use crate::sources::Sources;
 use crate::student::{Pass, Workbench};
 use crate::{scratch, terminal};
 
@@ -19,14 +20,8 @@ pub struct Arguments {
 /// Returns whether the work passes.
 pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
     let (bench, step) = choose(course, arguments.step.as_deref())?;
-    let examiner = examiner(step)?;
     let sources = bench.sources()?;
-    let (warnings, verdict) = Compiler::promptly(course, step, |compiler| {
-        Ok(match compiler.compile(&sources)? {
-            Ok(program) => (program.warnings.clone(), examiner.examine(&program)?),
-            Err(verdict) => (Vec::new(), verdict),
-        })
-    })?;
+    let (warnings, verdict) = examine(course, step, &sources)?;
     super::print_long(&warned(&warnings))?;
     super::print_long(&(terminal::wrapped(&describe(course, &bench, step, &verdict)) + "\n"))?;
     if verdict.is_pass() {
@@ -38,6 +33,17 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
         })?;
     }
     Ok(verdict.is_pass())
+}
+
+/// The compiler's warnings, and the verdict.
+pub fn examine(course: &Course, step: &Step, sources: &Sources) -> Result<(Vec<String>, Verdict)> {
+    let examiner = examiner(step)?;
+    Compiler::promptly(course, step, |compiler| {
+        Ok(match compiler.compile(sources)? {
+            Ok(program) => (program.warnings.clone(), examiner.examine(&program)?),
+            Err(verdict) => (Vec::new(), verdict),
+        })
+    })
 }
 
 /// The crate and the step that a student means by a step's name, a worksheet's, or none.

@@ -81,7 +81,7 @@ fn perform(course: &Course, stage: Stage) -> Result<()> {
         Stage::Tools => cargo("test --locked --tests -- --ignored"),
         Stage::Verify => {
             ensure!(
-                verify::run(course, verify::Arguments { step: None, softpipe: true })?,
+                verify::run(course, verify::Arguments { softpipe: true, ..Default::default() })?,
                 "a verdict is wrong"
             );
             Ok(())

@@ -1,179 +1,162 @@
 //! The checker's own check.
 
-use anyhow::{Context, Result, anyhow};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
 use console::style;
-use judge::Verdict;
+use judge::{Findings, Verdict};
 use rayon::prelude::*;
 
-use crate::course::{Course, Judge, Step};
+use crate::course::{Course, Step};
 use crate::examiner::Examiner;
 use crate::grading::{Suspicion, Unseen};
 use crate::mistakes::{Mistakes, Variant};
-use crate::program::{Compiler, PATIENCE, Program, Run};
 use crate::scratch;
+use crate::trial::{Candidate, Role, Trial};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Arguments {
     /// A step or a worksheet [default: all]
     pub step: Option<String>,
-    /// Also judge on softpipe, Mesa's other software rasteriser, against the same frames
+    /// Also judge on softpipe, Mesa's other software rasteriser, which must give the same verdicts
     #[arg(long)]
     pub softpipe: bool,
+    /// Only print what a student would be told for each edit in a file like mistakes.toml
+    #[arg(long = "try", value_name = "FILE.toml", requires = "step", conflicts_with = "softpipe")]
+    pub slips: Option<PathBuf>,
 }
 
 /// Returns whether every step holds up.
 pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
+    let steps = course.select(arguments.step.as_deref())?;
+    if let Some(file) = &arguments.slips {
+        ensure!(steps.len() == 1, "--try takes one step, and not a worksheet");
+        return try_slips(course, steps[0], Mistakes::read(file)?).map(|()| true);
+    }
     let verify = |step| {
         course.replaced_by(step)?;
-        let trial = Trial::prepare(course, step)?;
-        let mut sound = trial.assess(trial.runs(None)?, "verified")?;
+        let trial = Trial::prepare(course, step, Mistakes::of(step)?)?;
+        let verdicts = trial.verdicts(None)?;
+        let mut sound = assess(&trial, &verdicts, "verified")?;
         if arguments.softpipe {
-            sound &= trial.assess(trial.runs(Some("softpipe"))?, "verified on softpipe")?;
+            let others = trial.verdicts(Some("softpipe"))?;
+            sound &= drivers_agree(&trial, &verdicts, &others);
+            sound &= assess(&trial, &others, "verified on softpipe")?;
         }
-        anyhow::Ok(trial.right_answers_pass_unseen_probes()? && sound)
+        sound &= right_answers_pass_unseen_probes(&trial)?;
+        Ok((sound, diagnosed(&trial, &verdicts)))
     };
-    let steps = course.select(arguments.step.as_deref())?;
-    let results: Result<Vec<_>> = steps.into_par_iter().map(verify).collect();
-    Ok(!results?.contains(&false))
+    let results = steps.into_par_iter().map(verify).collect::<Result<Vec<_>>>()?;
+
+    let diagnosed: Vec<bool> = results.iter().flat_map(|(_, it)| it.clone()).collect();
+    let (found, all) = (diagnosed.iter().filter(|&&it| it).count(), diagnosed.len());
+    println!("With no mistake known to it, the diagnosis finds {found} of {all}.");
+    let is_enough = arguments.step.is_some() || 10 * found >= 9 * all;
+    Ok(is_enough && results.iter().all(|(sound, _)| *sound))
 }
 
-/// Every program whose verdict on a step is known beforehand.
-pub struct Trial<'a> {
-    step: &'a Step,
-    pub candidates: Vec<Candidate>,
+fn try_slips(course: &Course, step: &Step, slips: Mistakes) -> Result<()> {
+    let trial = Trial::prepare(course, step, slips)?;
+    for (candidate, verdict) in trial.candidates.iter().zip(trial.verdicts(None)?).skip(2) {
+        println!("{} {verdict}\n", style(format!("{step}, {}:", candidate.name)).bold());
+        if let Verdict::Wrong(findings) = verdict {
+            findings.hints().iter().for_each(|hint| println!("{} {hint}\n", style("Hint:").cyan()));
+        }
+    }
+    Ok(())
 }
 
-pub struct Candidate {
-    pub name: String,
-    pub role: Role,
-    program: Program,
+/// For each mistake that says where it is, whether the diagnosis finds anything.
+fn diagnosed(trial: &Trial, verdicts: &[Verdict]) -> Vec<bool> {
+    let found = |(candidate, verdict): (&Candidate, &Verdict)| match (&candidate.role, verdict) {
+        (Role::Mistake(mistake), Verdict::Wrong(findings)) if !mistake.points_at.is_empty() => {
+            Some(!findings.diagnosis.is_empty() && !misleads(mistake, findings))
+        }
+        _ => None,
+    };
+    trial.candidates.iter().zip(verdicts).filter_map(found).collect()
 }
 
-pub enum Role {
-    Right,
-    /// The step before, from which the exercise begins.
-    Before,
-    Mistake(Variant),
+fn misleads(Variant { points_at, .. }: &Variant, findings: &Findings) -> bool {
+    let is_right = |finding| points_at.iter().any(|place| place.has(finding));
+    !points_at.is_empty() && !findings.diagnosis.iter().all(is_right)
 }
 
-impl<'a> Trial<'a> {
-    pub fn prepare(course: &Course, step: &'a Step) -> Result<Self> {
-        let built = |name: &str, role, step: &Step| {
-            anyhow::Ok(Candidate {
-                name: name.into(),
-                role,
-                program: Program::of_step(course, step)?,
-            })
+/// Where the findings of a verdict point.
+fn places(verdict: &Verdict) -> Vec<String> {
+    match verdict {
+        Verdict::Wrong(findings) => findings.diagnosis.iter().map(|it| it.place()).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn drivers_agree(trial: &Trial, these: &[Verdict], those: &[Verdict]) -> bool {
+    let pairs = these.iter().map(places).zip(those.iter().map(places));
+    let differing = trial.candidates.iter().zip(pairs).filter(|(_, (here, there))| here != there);
+    let tell = |(Candidate { name, .. }, (here, there)): &(&Candidate, (Vec<_>, Vec<_>))| {
+        let cross = style("✗").red();
+        println!(
+            "{cross} {}: {name} is blamed on {here:?}, and on softpipe on {there:?}.",
+            trial.step
+        );
+    };
+    differing.inspect(tell).count() == 0
+}
+
+/// Whether `grade` would be fair to the alternatives.
+fn right_answers_pass_unseen_probes(trial: &Trial) -> Result<bool> {
+    let right = trial.candidates[1..].iter().filter(|it| matches!(it.role, Role::Right));
+    let unseen = Unseen::new(&Examiner::of(trial.step)?, &trial.candidates[0].program)?;
+    let mut sound = true;
+    for Candidate { name, program, .. } in right {
+        if let Suspicion::Doubt(probe) | Suspicion::Replay(probe) = unseen.examine(program)? {
+            let cross = style("✗").red();
+            println!("{cross} {}: {name} is far off in an unseen frame ({probe}).", trial.step);
+            sound = false;
+        }
+    }
+    Ok(sound)
+}
+
+/// Prints each verdict that is not as it should be, and returns whether all are.
+pub fn assess(trial: &Trial, verdicts: &[Verdict], done: &str) -> Result<bool> {
+    let (step, mut sound) = (trial.step, true);
+    for (Candidate { name, role, .. }, verdict) in trial.candidates.iter().zip(verdicts) {
+        let Some(complaint) = complaint(role, verdict) else { continue };
+        println!("{} {step}: {name} {complaint}\n{verdict}", style("✗").red());
+        if let Some(fault) = verdict.worst_fault() {
+            let file = format!("{step}, {}.png", name.replace('`', ""));
+            let path = scratch::folder("verify")?.join(file);
+            files::write_png(&path, &fault.picture())?;
+            println!("See {}\n", path.display());
+        }
+        sound = false;
+    }
+    if sound {
+        let count = |is_one: fn(&Role) -> bool| {
+            trial.candidates.iter().filter(|it| is_one(&it.role)).count()
         };
-        let mut candidates = vec![built("the solution", Role::Right, step)?];
-        if step.spec()?.judge == Judge::None {
-            return Ok(Self { step, candidates });
-        }
-        let before = course
-            .before(step)
-            .with_context(|| format!("{step} is starting code, so its judge must be \"none\""))?;
-        candidates.push(built("the step before", Role::Before, before)?);
-
-        let (solution, compiler) = (&candidates[0].program, Compiler::for_step(course, step)?);
-        let Mistakes { wrong, right, .. } = Mistakes::of(step)?;
-        let variants: Vec<_> = wrong
-            .into_iter()
-            .map(|it| (true, it))
-            .chain(right.into_iter().map(|it| (false, it)))
-            .collect();
-        let compiled = variants.into_par_iter().map(|(is_wrong, variant)| {
-            let name = format!(
-                "the {} `{}`",
-                if is_wrong { "mistake" } else { "alternative" },
-                variant.name
-            );
-            let sources =
-                variant.apply(&solution.sources).with_context(|| format!("{step}: {name}"))?;
-            let program = compiler.recompile(solution, &sources)?;
-            let program = program.map_err(|verdict| anyhow!("{step}: {name}: {verdict}"))?;
-            Ok(Candidate {
-                name,
-                role: if is_wrong { Role::Mistake(variant) } else { Role::Right },
-                program,
-            })
-        });
-        let compiled = compiled.collect::<Result<Vec<_>>>()?;
-        candidates.extend(compiled);
-        Ok(Self { step, candidates })
+        let (right, wrong) =
+            (count(|it| matches!(it, Role::Right)), count(|it| matches!(it, Role::Mistake(_))));
+        println!("{} {step} {done}: {right} right, {wrong} wrong and named", style("✓").green());
     }
-
-    /// Each candidate's answers, on the usual driver or on one of Mesa's by name.
-    pub fn runs(&self, driver: Option<&str>) -> Result<Vec<Run>> {
-        let probes = self.step.spec()?.probes;
-        let driver: Vec<_> = driver.into_iter().flat_map(crate::testing::mesa_driver).collect();
-        let run = |it: &Candidate| it.program.ask_with(&probes, &driver, PATIENCE * 10);
-        self.candidates.par_iter().map(run).collect()
-    }
-
-    /// Whether `grade` would be fair to the alternatives.
-    fn right_answers_pass_unseen_probes(&self) -> Result<bool> {
-        let right = self.candidates[1..].iter().filter(|it| matches!(it.role, Role::Right));
-        let unseen = Unseen::new(&Examiner::of(self.step)?, &self.candidates[0].program)?;
-        let mut sound = true;
-        for Candidate { name, program, .. } in right {
-            if let Suspicion::Doubt(probe) | Suspicion::Replay(probe) = unseen.examine(program)? {
-                let cross = style("✗").red();
-                println!("{cross} {}: {name} is far off in an unseen frame ({probe}).", self.step);
-                sound = false;
-            }
-        }
-        Ok(sound)
-    }
-
-    /// Prints each verdict that is not as it should be, and returns whether all are.
-    pub fn assess(&self, runs: Vec<Run>, done: &str) -> Result<bool> {
-        let examiner = Examiner::of(self.step)?;
-        let mut sound = true;
-        for (Candidate { name, role, .. }, run) in self.candidates.iter().zip(runs) {
-            let verdict = examiner.verdict(run);
-            if let Some(complaint) = role.complaint(&verdict) {
-                println!("{} {}: {name} {complaint}\n{verdict}", style("✗").red(), self.step);
-                if let Some(fault) = verdict.worst_fault() {
-                    let path = scratch::folder("verify")?.join(format!(
-                        "{}, {}.png",
-                        self.step,
-                        name.replace('`', "")
-                    ));
-                    files::write_png(&path, &fault.picture())?;
-                    println!("See {}\n", path.display());
-                }
-                sound = false;
-            }
-        }
-        if sound {
-            let mistakes =
-                self.candidates.iter().filter(|it| matches!(it.role, Role::Mistake(_))).count();
-            let right = self.candidates.iter().filter(|it| matches!(it.role, Role::Right)).count();
-            println!(
-                "{} {} {done}: {right} right, {mistakes} wrong and named",
-                style("✓").green(),
-                self.step
-            );
-        }
-        Ok(sound)
-    }
+    Ok(sound)
 }
 
-impl Role {
-    fn complaint(&self, verdict: &Verdict) -> Option<&'static str> {
-        match (self, verdict) {
-            (Self::Right, Verdict::Pass) => None,
-            (Self::Right, _) => Some("must pass."),
-            // A missing parameter alone would fail it for the wrong reason.
-            (Self::Before, Verdict::Wrong(findings)) if !findings.faults.is_empty() => None,
-            (Self::Before, _) => {
-                Some("must fail on its results. Add a probe that shows what is new.")
-            }
-            (Self::Mistake(mistake), Verdict::Wrong(findings)) => {
-                let named = findings.causes.iter().any(|cause| cause.message == mistake.message);
-                (!named).then_some("fails, but is not among the causes named. Bless again, or add a probe that tells it from the others.")
-            }
-            (Self::Mistake(_), _) => Some("must fail on its results. Add a probe that shows it."),
+fn complaint(role: &Role, verdict: &Verdict) -> Option<String> {
+    Some(match (role, verdict) {
+        (Role::Right, Verdict::Pass) => return None,
+        (Role::Right, _) => "must pass.".into(),
+        // A missing parameter alone would fail it for the wrong reason.
+        (Role::Before, Verdict::Wrong(findings)) if !findings.faults.is_empty() => return None,
+        (Role::Before, _) => "must fail on its results. Add a probe that shows what is new.".into(),
+        (Role::Mistake(mistake), Verdict::Wrong(findings)) if misleads(mistake, findings) => {
+            format!("is blamed on {:?}, which its `points_at` does not allow.", places(verdict))
         }
-    }
+        (Role::Mistake(mistake), Verdict::Wrong(findings)) => {
+            let is_named = findings.known.iter().any(|message| message == mistake.message.trim());
+            (!is_named).then(|| "fails, but is not named. Bless again.".into())?
+        }
+        (Role::Mistake(_), _) => "must fail on its results. Add a probe that shows it.".into(),
+    })
 }

@@ -17,6 +17,8 @@ const PATIENCE_AFTER_A_HANG: Duration = Duration::from_secs(4);
 pub struct Hall<'a> {
     /// By their sources and their compiler.
     programs: HashMap<(&'a Sources, String), Compiled>,
+    /// On the final work, by the step.
+    verdicts: HashMap<String, Verdict>,
     has_hung: bool,
 }
 
@@ -36,6 +38,18 @@ impl<'a> Hall<'a> {
         } else {
             Mark { unsettled, review: last.review.or(kept.review), ..last }
         })
+    }
+
+    /// Adds the diagnosis to a mark that the final work has failed to earn.
+    pub fn explain(&mut self, exam: &Exam, work: &'a Work, mark: &mut Mark) -> Result<()> {
+        let program = self.programs.get(&(&work.last, exam.compiler.key()));
+        if let (Some(Ok(program)), Some(verdict @ Verdict::Wrong(_))) =
+            (program, self.verdicts.get_mut(&mark.step))
+        {
+            exam.examiner.explain(verdict, |probes| program.ask(probes))?;
+            mark.details = console::strip_ansi_codes(&verdict.details()).into();
+        }
+        Ok(())
     }
 
     fn attempt(&mut self, exam: &Exam, sources: &'a Sources, patience: Duration) -> Result<Mark> {
@@ -73,6 +87,7 @@ impl<'a> Hall<'a> {
             distance,
             ..Mark::default()
         };
+        self.verdicts.entry(exam.step.name.clone()).or_insert(verdict);
         if let (true, Some(unseen), Ok(program)) = (mark.passed, unseen, program) {
             match unseen.examine(program)? {
                 Suspicion::None => {}

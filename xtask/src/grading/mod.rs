@@ -126,6 +126,13 @@ pub fn mark(work: &Work, exams: &[Exam]) -> Result<Vec<Mark>> {
     }
     marks.reverse();
     point_out_the_nearest(&mut marks);
+    // A diagnosis takes another run, and is of use only at the step that the student was working on.
+    let next = marks.iter().rposition(|mark| mark.passed).map_or(0, |last| last + 1);
+    for (index, (exam, mark)) in exams.iter().zip(&mut marks).enumerate().skip(next) {
+        if index == next || mark.review.is_some() {
+            hall.explain(exam, work, mark)?;
+        }
+    }
     Ok(marks)
 }
 

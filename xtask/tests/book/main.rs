@@ -72,7 +72,7 @@ fn differ(judge: Judge, ours: &RgbaImage, expected: &RgbaImage) -> Option<Fault>
     let [ours, expected] = [ours, expected].map(|frame| {
         let mut frame = frame.clone();
         frame.pixels_mut().for_each(|pixel| pixel[3] = 255);
-        Answer { frame, export: None, report: Report::default() }
+        Answer { frame, export: None, capture: None, report: Report::default() }
     });
     compare(judge, &ours, &expected)
 }
@@ -111,6 +111,42 @@ fn a_demo_draws_what_the_desktop_draws() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+#[ignore = "needs Chromium, mdBook and wasm-bindgen"]
+fn a_page_captures_what_the_desktop_captures() {
+    // What is left out is the drivers' last digits, and the depth that WebGL does not let us read.
+    let outline = |report: &str| -> Vec<String> {
+        let start = |line: &str| line.split([':', ',', '.']).next().unwrap_or_default().to_owned();
+        let lines =
+            report.lines().filter(|line| !line.contains("It leaves") || line.contains("Its"));
+        lines
+            .map(|line| {
+                line.split_once(".rs:")
+                    .map_or(start(line), |(_, it)| it.split_once(' ').unwrap().1.into())
+            })
+            .collect()
+    };
+    let browser = Browser::start(&[]);
+    for (name, time, pixel) in [
+        ("planar-5-stencil", 1.4, [225, 345]),
+        ("map-5-soft", 0.0, [256, 256]),
+        ("basics-7-framebuffer", 0.0, [230, 300]),
+    ] {
+        let probe = Probe { size: (512, 512).into(), time, focus: Some(pixel), ..Probe::default() };
+        browser.open(&page(COURSE.step(name).unwrap()));
+        let attribute = json!(serde_json::to_string(&probe).unwrap());
+        browser.eval(&format!("document.getElementById('demo').dataset.probe = {attribute}"));
+        assert_eq!(run_demo(&browser), "running", "{name}: {:?}", browser.errors());
+        let on_the_page = browser.eval("document.getElementById('demo').dataset.inspection");
+
+        let inspect = format!("--inspect={},{}", pixel[0], pixel[1]);
+        let here = testing::succeeds(testing::command(name).args(probe.arguments()).arg(inspect));
+        assert!(here.contains("is written"), "{here}");
+        assert_eq!(outline(on_the_page.as_str().unwrap()), outline(&here), "{on_the_page}\n{here}");
+        assert_eq!(browser.errors(), [""; 0]);
+    }
 }
 
 #[test]

@@ -25,7 +25,10 @@ fn each_slip_is_told_once_with_its_line() {
             "self.program.set(\"visibility\", 1);",
             "as a float (such as 1.0), and it is given an integer",
         ),
-        ("self.quads.draw_range(glow::TRIANGLES, 6..24);", "6..24 runs past the mesh's 18 indices"),
+        (
+            "self.quads.draw_range(glow::TRIANGLES, 6..24);",
+            "6..24 runs past the element buffer's end: its 72 bytes hold 18 indices",
+        ),
         (
             "self.program.set(\"image\", 5); self.quads.draw(glow::TRIANGLES);",
             "texture unit 5, which is empty",

@@ -64,7 +64,7 @@ fn gives_only_code_that_runs_and_is_not_the_answer() {
         let program = Compiler::for_step(&course, step).unwrap().compile(&start).unwrap().unwrap();
         let verdict = Examiner::of(step).unwrap().examine(&program).unwrap();
         let Verdict::Wrong(findings) = &verdict else { panic!("{step}: {verdict}") };
-        assert!(findings.problems.is_empty() && findings.refused.is_empty(), "{step}: {verdict}");
+        assert!(!findings.has_errors && findings.refused.is_empty(), "{step}: {verdict}");
     }
 }
 

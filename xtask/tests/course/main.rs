@@ -2,7 +2,9 @@
 //!
 //! A test that needs more than a GL driver is `#[ignore]`d, and `cargo xtask ci` runs it.
 
+mod capture;
 mod command_line;
+mod diagnosis;
 mod diagnostics;
 mod every_step;
 mod workspace;

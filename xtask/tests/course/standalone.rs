@@ -48,7 +48,7 @@ fn needs_only_its_folder_and_draws_the_last_steps_picture() {
     }
 
     let last = worksheet.steps.last().unwrap();
-    let answer = |frame| Answer { frame, export: None, report: Default::default() };
+    let answer = |frame| Answer { frame, export: None, capture: None, report: Default::default() };
     let wanted = answer(files::read_image(&last.folder.join("picture.png")).unwrap().into_rgba8());
     let time = last.spec().unwrap().picture.time.to_string();
     let desktop = Desktop::start();

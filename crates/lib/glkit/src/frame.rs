@@ -6,7 +6,8 @@ use std::time::Duration;
 use nalgebra_glm::{Mat4, Vec2};
 use web_time::Instant;
 
-use crate::{Camera, Export, Progress, Size};
+use crate::gl::Recording;
+use crate::{Camera, Export, Items, Progress, Size};
 
 /// One frame to draw.
 pub struct Frame {
@@ -29,6 +30,8 @@ pub struct Frame {
     /// Whether someone is watching, so that a rough picture now beats a finished one later.
     pub interactive: bool,
     pub(crate) wants_export: bool,
+    pub(crate) is_captured: bool,
+    pub(crate) focus: Option<[u32; 2]>,
     pub(crate) replies: Mutex<Replies>,
 }
 
@@ -37,6 +40,8 @@ pub struct Frame {
 pub(crate) struct Replies {
     pub shadow_time: Option<Duration>,
     pub export: Option<Export>,
+    pub items: Vec<Items>,
+    pub recording: Option<Recording>,
     pub notes: Vec<String>,
     pub redraw: bool,
     pub keep_camera: bool,
@@ -76,6 +81,20 @@ impl Frame {
         if self.wants_export {
             let export = make();
             self.replies().export = Some(export);
+        }
+    }
+
+    /// What this frame has exported so far.
+    pub fn exported(&self) -> Option<Export> {
+        self.replies().export.clone()
+    }
+
+    /// Offers what was worked out on the CPU to a verdict and to the inspector, which cannot see it
+    /// in the GL calls. `make` runs only for them, and is given the pixel that they ask about.
+    pub fn describe(&self, make: impl FnOnce(Option<[u32; 2]>) -> Option<Items>) {
+        if self.is_captured {
+            let items = make(self.focus);
+            self.replies().items.extend(items);
         }
     }
 

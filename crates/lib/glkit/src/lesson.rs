@@ -59,7 +59,7 @@ pub enum Event {
 /// What is known of a step before it has a GL context.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
-    type_name: &'static str,
+    pub type_name: &'static str,
     pub antialias: bool,
     #[cfg(not(target_arch = "wasm32"))]
     pub export: Option<&'static str>,

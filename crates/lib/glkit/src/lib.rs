@@ -37,6 +37,7 @@
 mod camera;
 mod frame;
 mod gl;
+mod inspection;
 mod lesson;
 mod params;
 mod player;
@@ -59,6 +60,7 @@ pub use gl::{Attribute, Format, Framebuffer, Gl, Mesh, NotCreated, Program, Text
 pub use lesson::{Event, Lesson};
 pub use params::{Control, Param, Parameters};
 pub use platform::Progress;
+pub use probe::capture::{Item, Items, Numbers};
 pub use probe::{Export, Key, Size};
 pub use source::Source;
 pub use web_time::Instant;

@@ -104,6 +104,16 @@ impl Control<'_> {
         })
     }
 
+    /// The value, or the file, in words that are the same on every machine.
+    pub(crate) fn into_words(self) -> String {
+        let Self::File(slot) = self else { return self.value().unwrap_or_default() };
+        match slot.chosen() {
+            Some(file) if file.is_built_in() => file.to_string(),
+            Some(_) => "a file of the user's".into(),
+            None => "not given".into(),
+        }
+    }
+
     fn parse(&mut self, text: &str) -> Result<()> {
         let word = text.trim().to_lowercase();
         match self {

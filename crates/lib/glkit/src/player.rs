@@ -5,9 +5,9 @@ use nalgebra_glm::Vec2;
 
 use crate::camera::Orbit;
 use crate::frame::Replies;
-use crate::gl::{Screen, State};
+use crate::gl::{Detail, Recording, Screen, State, Wanted};
 use crate::lesson::Instance;
-use crate::{Camera, Event, Frame, Gl, Size};
+use crate::{Camera, Event, Frame, Gl, Size, inspection};
 
 /// The time between two frames where there is no clock.
 pub const TICK: f32 = 1.0 / 60.0;
@@ -26,6 +26,12 @@ pub struct Player {
     pub wants_export: bool,
     /// Whether the next frame follows on from the last.
     pub continues: bool,
+    /// What is to be captured of each frame.
+    pub wanted: Option<Wanted>,
+    /// The pixel that a captured frame is to describe.
+    pub focus: Option<[u32; 2]>,
+    /// The size of the last frame, unless none has been drawn since the lesson was loaded.
+    pub last_size: Option<Size>,
 }
 
 impl Player {
@@ -42,18 +48,21 @@ impl Player {
             interactive: false,
             wants_export: false,
             continues: false,
+            wanted: None,
+            focus: None,
+            last_size: None,
         }
     }
 
     /// Creates the lesson from a new context's state. If that fails, the old one is as it was.
     pub fn load(&mut self) -> Result<()> {
-        let before = State::capture(&self.gl);
+        let before = State::of(&self.gl);
         self.gl.reset();
         self.screen.bind();
         let loaded = self.lesson.load(&self.gl);
         self.gl.collect_errors();
         match loaded {
-            Ok(()) => self.continues = false,
+            Ok(()) => (self.continues, self.last_size) = (false, None),
             Err(_) => before.restore(&self.gl),
         }
         loaded
@@ -63,17 +72,32 @@ impl Player {
     pub fn draw(&mut self) -> Replies {
         let frame = self.frame();
         self.screen.bind();
-        self.gl.inspect_draws(!self.continues);
+        let last_size = self.last_size.replace(frame.size);
+        let steady = self.continues && !self.adjusted && last_size == Some(frame.size);
+        self.gl.begin_frame(steady, self.interactive);
+        if let Some(wanted) = self.wanted {
+            self.gl.begin_capture(wanted, last_size.is_some());
+        }
         self.lesson.draw(&self.gl, &frame);
         self.gl.collect_errors();
         self.continues = true;
-        std::mem::take(&mut frame.replies())
+
+        let mut replies = std::mem::take(&mut *frame.replies());
+        replies.recording = self.gl.end_capture();
+        if let Some(recording) = &mut replies.recording {
+            recording.capture.items = std::mem::take(&mut replies.items);
+            let params = self.lesson.params();
+            let values = params.into_iter().map(|it| (it.name.into(), it.control.into_words()));
+            recording.capture.parameters = values.collect();
+        }
+        replies
     }
 
     /// Draws the picture for the present time, whatever was drawn before: `frames_before` frames,
     /// those that the lesson wants replayed, and the frame itself.
     pub fn still(&mut self, frames_before: u32) -> Replies {
         let (time, wants_export) = (self.time, std::mem::take(&mut self.wants_export));
+        let wanted = self.wanted.take();
         self.continues = false;
         let replay = self.lesson.replay();
         for ticks in (1..=frames_before + replay).rev() {
@@ -82,7 +106,26 @@ impl Player {
             self.draw();
         }
         (self.time, self.wants_export, self.replayed) = (time, wants_export, false);
+        self.wanted = wanted;
         self.draw()
+    }
+
+    /// Captures the last frame that `draw` draws.
+    pub fn record(
+        &mut self,
+        wanted: Wanted,
+        draw: impl FnOnce(&mut Self) -> Replies,
+    ) -> Option<Recording> {
+        (self.wanted, self.focus) = (Some(wanted), wanted.focus);
+        let recording = draw(self).recording;
+        self.wanted = None;
+        recording
+    }
+
+    /// The present picture's calls, and one pixel's history, in words.
+    pub fn inspect(&mut self, pixel: [u32; 2]) -> Option<String> {
+        let wanted = Wanted { focus: Some(pixel), detail: Detail::None };
+        Some(inspection::report(&self.record(wanted, |player| player.still(0))?.capture, pixel))
     }
 
     pub fn input(&mut self, event: Event) -> Replies {
@@ -104,6 +147,8 @@ impl Player {
             replayed: self.replayed,
             interactive: self.interactive,
             wants_export: self.wants_export,
+            is_captured: self.wanted.is_some(),
+            focus: self.focus,
             replies: Default::default(),
         }
     }

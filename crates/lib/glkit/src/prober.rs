@@ -1,11 +1,12 @@
 //! Answers the checker's probes.
 
 use anyhow::Result;
+use image::RgbaImage;
 use nalgebra_glm::Vec2;
-use probe::{Answer, Probe, Report};
+use probe::{Answer, Capture, Probe, Report};
 
 use crate::camera::Orbit;
-use crate::gl::Screen;
+use crate::gl::{Detail, Screen, Wanted};
 use crate::lesson::{Instance, Step};
 use crate::player::Player;
 use crate::{Event, Gl, Source, params};
@@ -23,13 +24,29 @@ impl Prober {
     }
 
     pub fn answer(&mut self, probe: &Probe) -> Result<Answer> {
+        let (mut player, refused) = self.lead_up_to(probe)?;
+        (player.wants_export, player.focus) = (true, probe.focus);
+        player.wanted = probe.capture.then_some(Wanted { focus: None, detail: Detail::All });
+        let replies = player.still(probe.frames_before);
+        player.wanted = None;
+
+        let frame = player.screen.read();
+        let report = Report {
+            problems: self.gl.problems(),
+            doubts: self.gl.doubts(),
+            refused: refused.clone(),
+        };
+        let capture = replies.recording.map(|it| with_repeat(it.capture, &mut player, &frame));
+        self.last = Some((probe.clone(), player, refused));
+        Ok(Answer { frame, export: replies.export, report, capture })
+    }
+
+    /// The lesson as it is once it has had a probe's input, and why it refused any.
+    pub fn lead_up_to(&mut self, probe: &Probe) -> Result<(Player, Vec<String>)> {
         let screen = Screen::new(&self.gl, probe.size, false)?;
         self.gl.set_plain(probe.plain);
-        let alike = |last: &Probe| {
-            (&last.set, &last.files, last.plain) == (&probe.set, &probe.files, probe.plain)
-                && last.has_no_input()
-        };
-        let (mut player, mut refused) = match self.last.take().filter(|(last, ..)| alike(last)) {
+        let last = self.last.take().filter(|(last, ..)| last.shares_lesson_with(probe));
+        let (mut player, mut refused) = match last {
             Some((_, player, refused)) => (Player { screen, ..player }, refused),
             None => self.load(probe, screen)?,
         };
@@ -48,12 +65,13 @@ impl Prober {
             player.draw();
             refused.extend(set_all(&mut *player.lesson, probe.moves()));
         }
-        player.wants_export = true;
-        let export = player.still(probe.frames_before).export;
-        let frame = player.screen.read();
+        Ok((player, refused))
+    }
 
-        self.last = Some((probe.clone(), player, refused.clone()));
-        Ok(Answer { frame, export, report: Report { problems: self.gl.fresh_problems(), refused } })
+    /// What `--inspect` prints of the latest probe's frame.
+    #[cfg(target_arch = "wasm32")]
+    pub fn inspect(&mut self, pixel: [u32; 2]) -> Option<String> {
+        self.last.as_mut()?.1.inspect(pixel)
     }
 
     /// Shows the latest answer in the default framebuffer.
@@ -75,6 +93,18 @@ impl Prober {
         player.load()?;
         Ok((player, refused))
     }
+}
+
+/// A first frame that comes out otherwise when it is drawn again has left something behind.
+fn with_repeat(capture: Capture, player: &mut Player, frame: &RgbaImage) -> Capture {
+    if capture.inherited.is_some() || capture.draws().next().is_none() {
+        return capture;
+    }
+    player.draw();
+    let differs = player.screen.read() != *frame;
+    let outline = Wanted { focus: None, detail: Detail::None };
+    let repeat = differs.then(|| player.record(outline, Player::draw)).flatten();
+    Capture { repeat: repeat.map(|it| Box::new(it.capture)), ..capture }
 }
 
 /// Sets each parameter that can be set, and says why the others cannot.

@@ -8,10 +8,10 @@ use web_time::Instant;
 
 use crate::camera::Orbit;
 use crate::frame::Replies;
-use crate::gl::Screen;
+use crate::gl::{Detail, Screen, Wanted};
 use crate::player::Player;
 use crate::smoothing::Smoothing;
-use crate::{Event, Key, Size};
+use crate::{Event, Key, Size, inspection};
 
 /// How many seconds the time scrubber spans. It moves on with the time.
 pub const SCRUBBER_SPAN: f32 = 20.0;
@@ -27,6 +27,10 @@ pub struct Session {
     pub replies: Replies,
     /// How long recent frames took to draw.
     pub frame_time: Duration,
+    /// What a shader gives to `show` under the pointer.
+    pub shown: Option<String>,
+    /// Whether the frame is being captured, which takes one sample a pixel.
+    pub is_inspected: bool,
     /// Whether something has changed since the latest frame.
     stale: bool,
     /// When time last advanced, while it runs.
@@ -52,6 +56,8 @@ impl Session {
             paused: false,
             replies: Replies::default(),
             frame_time: Duration::ZERO,
+            shown: None,
+            is_inspected: false,
             stale: true,
             last_tick: None,
             drawn_with: Vec::new(),
@@ -66,7 +72,12 @@ impl Session {
         !self.paused
             || self.stale
             || self.replies.redraw
-            || self.smoothing.is_on(self.paused) != self.is_smooth
+            || self.wants_smoothing() != self.is_smooth
+    }
+
+    /// The mean of several values that a shader shows would be none of them.
+    fn wants_smoothing(&self) -> bool {
+        self.smoothing.is_on(self.paused) && !self.is_inspected && !self.player.gl.shows_values()
     }
 
     /// Says that something has changed, such as a parameter.
@@ -87,7 +98,7 @@ impl Session {
             let settings = self.settings();
             self.player.adjusted = settings != self.drawn_with;
             self.drawn_with = settings;
-            self.replies = self.player.draw();
+            self.draw();
             self.player.gl.finish_drawing();
             let drawing =
                 now.elapsed().saturating_sub(self.replies.shadow_time.unwrap_or_default());
@@ -99,9 +110,19 @@ impl Session {
         self.player.screen.present();
     }
 
+    fn draw(&mut self) {
+        let pointer =
+            self.player.pointer.filter(|_| !self.is_smooth && self.player.gl.shows_values());
+        let focus = pointer.map(|pointer| [pointer.x as u32, pointer.y as u32]);
+        self.player.wanted = focus.map(|_| Wanted { focus, detail: Detail::None });
+        self.replies = self.player.draw();
+        self.player.wanted = None;
+        self.shown = self.replies.recording.take().and_then(|it| inspection::shown(&it.capture));
+    }
+
     /// Makes the screen ready for the next frame, which is to be of this size.
     pub fn resize(&mut self, size: Size) -> Result<()> {
-        let antialias = self.smoothing.is_on(self.paused);
+        let antialias = self.wants_smoothing();
         if size != self.player.screen.size() || antialias != self.is_smooth {
             self.player.screen = Screen::new(&self.player.gl, size, antialias)?;
             self.is_smooth = antialias;

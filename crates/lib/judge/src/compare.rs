@@ -1,6 +1,6 @@
 //! One answer against the right one, in each of the ways that a step can be judged.
 
-use crate::regions::{Pixel, wrong_regions};
+use crate::regions::{Pixel, near, wrong_regions};
 use image::buffer::ConvertBuffer;
 use image::{GrayImage, Rgba, RgbaImage, imageops};
 use probe::{Answer, Export};
@@ -27,6 +27,8 @@ pub struct Fault {
     pub wrong: Vec<Pixel>,
     /// Whether the colours agree, and only alpha does not.
     pub only_alpha: bool,
+    /// Whether the two pictures are the frames, as they were drawn.
+    pub is_in_frame: bool,
 }
 
 impl Fault {
@@ -44,7 +46,23 @@ impl Fault {
             expected: expected.clone(),
             wrong,
             only_alpha: false,
+            is_in_frame: false,
         }
+    }
+
+    /// The pixel of the frame to look at: one that is far off, as are all of its neighbours.
+    pub fn focus(&self) -> Option<Pixel> {
+        let (width, height) = self.expected.dimensions();
+        let error = |pixel: Pixel| {
+            let channels = self.yours[pixel].0.into_iter().zip(self.expected[pixel].0);
+            channels.map(|(a, b)| u32::from(a.abs_diff(b))).sum::<u32>()
+        };
+        let clarity = |&pixel: &Pixel| {
+            let least = |reach| near(pixel, reach, (width, height)).map(error).min().unwrap_or(0);
+            least(2) + least(1) + error(pixel) / 4
+        };
+        let some = self.wrong.iter().step_by(self.wrong.len().div_ceil(2000).max(1));
+        some.copied().max_by_key(clarity).filter(|_| self.is_in_frame)
     }
 
     /// A fault that has no place in the picture.
@@ -103,7 +121,7 @@ fn frames(
     // Edge pixels differ in colour too, and are not the fault.
     let only_alpha = wrong.iter().filter(colour_differs).count() * 5 < wrong.len();
     let description = words::region(largest, wrong.len(), yours, expected, only_alpha);
-    Some(Fault { only_alpha, ..Fault::new(description, yours, expected, wrong) })
+    Some(Fault { only_alpha, is_in_frame: true, ..Fault::new(description, yours, expected, wrong) })
 }
 
 fn means(yours: &RgbaImage, expected: &RgbaImage, cell: u32, levels: u8) -> Option<Fault> {

@@ -43,4 +43,12 @@ impl Judge {
     /// By frames, with room for another driver and no more.
     pub const FRAMES: Self =
         Self::Frames { levels: default_levels(), slack: default_slack(), region: default_region() };
+
+    /// How far a colour may be off.
+    pub(crate) fn levels(self) -> u8 {
+        match self {
+            Self::Frames { levels, .. } | Self::Means { levels, .. } => levels,
+            _ => default_levels(),
+        }
+    }
 }

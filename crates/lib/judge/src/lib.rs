@@ -3,16 +3,22 @@
 
 mod compare;
 mod criterion;
+mod diagnosis;
+mod exam;
+mod findings;
+mod known;
 mod likeness;
 mod picture;
 mod regions;
-mod symptom;
 mod verdict;
 mod words;
 
 pub use compare::{Fault, compare};
 pub use criterion::Judge;
+pub use diagnosis::{Finding, Stage};
+pub use exam::Exam;
+pub use findings::Findings;
+pub use known::{Known, Signature, Symptom};
 pub use likeness::distance;
 pub use picture::side_by_side;
-pub use symptom::Symptom;
-pub use verdict::{Cause, Findings, Verdict};
+pub use verdict::Verdict;

@@ -9,6 +9,7 @@ use image::{Rgb, RgbImage, RgbaImage};
 use super::Fault;
 
 const MARGIN: u32 = 12;
+const LEAST_SIDE: u32 = 480;
 const CAPTION: u32 = 20;
 const PAPER: Rgb<u8> = Rgb([32, 34, 40]);
 const INK: Rgb<u8> = Rgb([230, 230, 230]);
@@ -49,6 +50,12 @@ pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> Rgb
         };
     }
 
+    // A small frame is enlarged, so that its pixels can be seen.
+    let scale = (LEAST_SIDE / width.max(height)).max(1);
+    let (width, height) = (width * scale, height * scale);
+    let enlarged =
+        |panel: RgbImage| RgbImage::from_fn(width, height, |x, y| panel[(x / scale, y / scale)]);
+    let [first, second, difference] = [first, second, difference].map(enlarged);
     let panels =
         [(frames[0].0, first), (frames[1].0, second), ("blue: the first is darker", difference)];
     let pitch = width.max(240) + MARGIN;

@@ -52,6 +52,11 @@ pub fn wrong_regions(
     regions
 }
 
+/// Whether no channel of two colours is more than `levels` apart.
+pub fn agree(a: [u8; 4], b: [u8; 4], levels: u8) -> bool {
+    a.into_iter().zip(b).all(|(a, b)| a.abs_diff(b) <= levels)
+}
+
 /// Whether each channel of `colour` lies between those of the pixels round `pixel`.
 fn found_near(colour: [u8; 4], frame: &RgbaImage, pixel: Pixel, levels: u8, slack: u32) -> bool {
     let (mut reached_from_below, mut reached_from_above) = ([false; 4], [false; 4]);
@@ -65,7 +70,7 @@ fn found_near(colour: [u8; 4], frame: &RgbaImage, pixel: Pixel, levels: u8, slac
     })
 }
 
-fn near((x, y): Pixel, reach: u32, (width, height): (u32, u32)) -> impl Iterator<Item = Pixel> {
+pub fn near((x, y): Pixel, reach: u32, (width, height): (u32, u32)) -> impl Iterator<Item = Pixel> {
     let span = move |at: u32, end: u32| at.saturating_sub(reach)..(at + reach + 1).min(end);
     span(y, height).flat_map(move |y| span(x, width).map(move |x| (x, y)))
 }

@@ -1,12 +1,9 @@
 //! What a student is told.
 
-use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::time::Duration;
 
-use probe::Probe;
-
-use super::Fault;
+use crate::{Fault, Findings};
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -21,36 +18,7 @@ pub enum Verdict {
     /// It took more of the machine than it may, and this says what.
     OverLimit(String),
     /// It drew, and something is amiss.
-    Wrong(Findings),
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Findings {
-    /// GL errors and the like.
-    pub problems: BTreeSet<String>,
-    /// Parameters that the probes set, and the program could not take.
-    pub refused: BTreeSet<String>,
-    /// The worst comes first.
-    pub faults: Vec<(Probe, Fault)>,
-    pub causes: Vec<Cause>,
-    /// Whether the frames are still those of the step before.
-    pub unchanged: bool,
-    /// How many probes there were.
-    pub probes: usize,
-}
-
-/// A known mistake that fits.
-#[derive(Clone, Debug)]
-pub struct Cause {
-    pub message: String,
-    /// Whether it gives this very picture, rather than a similar one.
-    pub same_picture: bool,
-}
-
-impl Findings {
-    pub fn is_empty(&self) -> bool {
-        self.problems.is_empty() && self.refused.is_empty() && self.faults.is_empty()
-    }
+    Wrong(Box<Findings>),
 }
 
 impl Verdict {
@@ -77,11 +45,7 @@ impl Verdict {
             Self::Hung(patience) => {
                 format!("It hangs: it was still running after {} seconds.", patience.as_secs())
             }
-            Self::Wrong(findings) if !findings.problems.is_empty() => "It makes a GL error.".into(),
-            Self::Wrong(findings) if findings.faults.is_empty() => "It lacks a parameter.".into(),
-            Self::Wrong(Findings { faults, probes, .. }) => {
-                format!("It is wrong in {} of {probes} frames.", faults.len())
-            }
+            Self::Wrong(findings) => findings.headline(),
         }
     }
 
@@ -107,36 +71,6 @@ impl Verdict {
             }
             Self::Wrong(findings) => findings.paragraphs().join("\n\n"),
         }
-    }
-}
-
-impl Findings {
-    fn paragraphs(&self) -> Vec<String> {
-        let mut paragraphs: Vec<_> = self.problems.iter().cloned().collect();
-        if let Some((probe, fault)) = self.faults.first() {
-            paragraphs
-                .push(format!("In the frame `{}` ({probe}):\n{}", probe.name, fault.description));
-        }
-        // A GL error is a known cause, and beside it a likeness is worth nothing.
-        let guessing = self.problems.is_empty();
-        if self.unchanged && guessing {
-            paragraphs.push("These are still the frames of the step before.".into());
-        }
-        let lead = match self.causes.as_slice() {
-            [] => None,
-            [first, ..] if !guessing && (self.unchanged || !first.same_picture) => None,
-            [first, ..] if self.unchanged => {
-                first.same_picture.then_some("If you have begun, this would explain it:")
-            }
-            [only] if only.same_picture => Some("The likely cause:"),
-            [first, ..] if first.same_picture => Some("Any of these gives such a picture:"),
-            _ => Some("No known mistake gives just this picture. It is most like:"),
-        };
-        let bullets = self.causes.iter().map(|cause| format!("\n  • {}", cause.message.trim()));
-        paragraphs.extend(lead.map(|lead| format!("{lead}{}", bullets.collect::<String>())));
-        let undeclared = |why| format!("The check sets a parameter that the task names, and {why}");
-        paragraphs.extend(self.refused.iter().map(undeclared));
-        paragraphs
     }
 }
 

@@ -4,6 +4,8 @@ use anyhow::{Context, Result};
 use image::{GrayImage, RgbaImage};
 use serde::{Deserialize, Serialize};
 
+use crate::Capture;
+
 /// What a step computed, apart from its picture.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Export {
@@ -62,6 +64,8 @@ fn export_path(folder: &Path, probe: &str, extension: &str) -> PathBuf {
 pub struct Report {
     /// GL errors and the like, in words.
     pub problems: Vec<String>,
+    /// What GL allows and is seldom meant. It fails nothing, and may explain a wrong picture.
+    pub doubts: Vec<String>,
     /// Parameters that the probe sets and the step could not take. It is drawn without them.
     pub refused: Vec<String>,
 }
@@ -72,12 +76,21 @@ pub struct Answer {
     pub frame: RgbaImage,
     pub export: Option<Export>,
     pub report: Report,
+    pub capture: Option<Capture>,
 }
 
 impl Answer {
     /// Where a probe's frame is kept in a folder of answers.
     pub fn frame_path(folder: &Path, probe: &str) -> PathBuf {
         folder.join(format!("{probe}.png"))
+    }
+
+    pub fn capture_path(folder: &Path, probe: &str) -> PathBuf {
+        folder.join(format!("{probe}.capture"))
+    }
+
+    pub fn load_capture(folder: &Path, probe: &str) -> Result<Capture> {
+        Capture::from_bytes(&files::read(&Self::capture_path(folder, probe), files::IMAGE_LIMIT)?)
     }
 
     fn report_path(folder: &Path, probe: &str) -> PathBuf {
@@ -89,12 +102,16 @@ impl Answer {
         if let Some(export) = &self.export {
             export.save(&export.path(folder, probe))?;
         }
+        if let Some(capture) = &self.capture {
+            files::write(&Self::capture_path(folder, probe), capture.to_bytes(1)?)?;
+        }
         files::write(&Self::report_path(folder, probe), serde_json::to_vec(&self.report)?)
     }
 
     pub fn load(folder: &Path, probe: &str) -> Result<Self> {
         let report = files::read_json(&Self::report_path(folder, probe))?;
-        Ok(Self { report, ..Self::load_pictures(folder, probe)? })
+        let capture = Self::load_capture(folder, probe).ok();
+        Ok(Self { report, capture, ..Self::load_pictures(folder, probe)? })
     }
 
     /// Loads an answer that was kept without its report, as reference frames are.
@@ -102,6 +119,6 @@ impl Answer {
         let frame = files::read_image(&Self::frame_path(folder, probe))
             .with_context(|| format!("no frame for the probe `{probe}`"))?;
         let export = Export::load(folder, probe)?;
-        Ok(Self { frame: frame.into_rgba8(), export, report: Report::default() })
+        Ok(Self { frame: frame.into_rgba8(), export, report: Report::default(), capture: None })
     }
 }

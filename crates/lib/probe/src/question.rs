@@ -37,6 +37,10 @@ pub struct Probe {
     pub files: BTreeMap<String, PathBuf>,
     /// Whether the lesson must do without `Mesh`, `Program`, `Texture` and `Framebuffer`.
     pub plain: bool,
+    /// Whether the answer is to hold a [`Capture`](crate::Capture).
+    pub capture: bool,
+    /// The pixel that the capture is to tell most about.
+    pub focus: Option<[u32; 2]>,
 }
 
 impl Default for Probe {
@@ -54,6 +58,8 @@ impl Default for Probe {
             moved: BTreeMap::new(),
             files: BTreeMap::new(),
             plain: false,
+            capture: false,
+            focus: None,
         }
     }
 }
@@ -71,7 +77,19 @@ impl Probe {
         typed(&self.moved)
     }
 
-    /// Whether a lesson is left as it was loaded, and so can serve another probe.
+    /// Loading is slow, so where it can, a lesson goes on from one probe to the next.
+    pub fn shares_lesson_with(&self, next: &Self) -> bool {
+        (&self.set, &self.files, self.plain) == (&next.set, &next.files, next.plain)
+            && self.has_no_input()
+    }
+
+    /// The probes before one of a list whose lesson it goes on with.
+    pub fn leading_up_to(list: &[Self], index: usize) -> &[Self] {
+        let is_fresh = |&it: &usize| !list[it - 1].shares_lesson_with(&list[it]);
+        &list[(1..=index).rev().find(is_fresh).unwrap_or(0)..index]
+    }
+
+    /// Whether a lesson is left as it was loaded.
     pub fn has_no_input(&self) -> bool {
         self.clicks.is_empty() && self.keys.is_empty() && self.moved.is_empty()
     }

@@ -2,6 +2,7 @@
 
 use floorplan::{Plan, Point};
 use glkit::prelude::*;
+use glkit::{Item, Items, Numbers};
 
 use crate::Room;
 
@@ -30,6 +31,35 @@ impl Room {
             light: self.to_world(clear_of_walls(&plan, self.pointer(frame))),
             walls: plan.walls().map(|wall| wall.map(|end| self.to_world(end))).collect(),
             corners: plan.corners().iter().map(|&corner| self.to_world(corner)).collect(),
+        }
+    }
+}
+
+impl Moment {
+    /// The ray to each hit, for a verdict to quote one that is wrong.
+    pub(crate) fn rays(&self, hits: &[Vec2]) -> Items {
+        let point = |place: Vec2| Point::new(place.x.into(), place.y.into());
+        let ray = |&hit: &Vec2| {
+            let apart = |wall: &&[Vec2; 2]| point(hit).distance_to(wall.map(point));
+            let wall = self.walls.iter().min_by(|a, b| apart(a).total_cmp(&apart(b)));
+            let [a, b] = wall.copied().unwrap_or_default();
+            let along = (hit - self.light).normalize();
+            let given = vec![along.x, along.y, a.x, a.y, b.x, b.y];
+            // One that is aimed at a corner takes no turning to work out.
+            let is_aimed = self.corners.iter().any(|corner| corner.metric_distance(&hit) < 1e-5);
+            Item { given, result: vec![hit.x, hit.y], difficulty: f32::from(!is_aimed) }
+        };
+        Items {
+            noun: "ray".into(),
+            given: format!(
+                "Take the ray along ({{}}, {{}}) from the light at {}, and the wall from ({{}}, {{}}) to ({{}}, {{}}).",
+                Numbers(self.light.as_slice())
+            ),
+            result: "ends at ({}, {})".into(),
+            tolerance: 0.003,
+            any_order: true,
+            list: hits.iter().map(ray).collect(),
+            ..Items::default()
         }
     }
 }

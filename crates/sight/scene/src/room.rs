@@ -146,6 +146,7 @@ impl Room {
             [(1.0 + clip.x) / 2.0 * width, (1.0 - clip.y) / 2.0 * height]
         };
         frame.export(|| Export::Points(hits.iter().map(pixel).collect()));
+        frame.describe(|_| Some(self.at(frame).rays(hits)));
     }
 
     /// The length in the drawing of one unit of the world.

@@ -1,5 +1,6 @@
 //! What the terrain steps use and do not teach: the heights, the sun, and the drawing of both.
 
+mod account;
 mod ground;
 mod mesh;
 mod scenery;

@@ -2,7 +2,7 @@
 
 use glkit::prelude::*;
 
-use crate::{Ground, Sun, mesh};
+use crate::{Ground, Sun, account, mesh};
 
 /// A light map with more texels a side than this gets mipmaps, or it would sparkle.
 const LARGEST_WITHOUT_MIPMAPS: usize = 1500;
@@ -53,10 +53,12 @@ impl Scenery {
     }
 
     /// `light` holds the share of the sun's light that each cell gets, from 0 to 1.
+    #[track_caller]
     pub fn draw(&mut self, frame: &Frame, ground: &Ground, sun: &Sun, light: &[f32]) {
         if frame.replayed {
             return;
         }
+        account::describe(frame, ground, sun, light);
         self.upload(ground, light);
         let gl = &self.gl;
         unsafe {

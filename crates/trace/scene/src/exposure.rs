@@ -109,11 +109,7 @@ impl Exposure {
     }
 
     fn sample(&self, patch: &mut Patch, pass: u32, scene: &Scene, shade: Shade) {
-        // Steps of these irrational lengths leave no large gap in a square, wherever they stop.
-        let spread = |step: Vec2| (step * pass as f32).map(|part| (part + 0.5).fract());
-        let within_pixel = spread(vec2(0.414_213_57, 0.302_775_64));
-        let sample = spread(vec2(0.754_877_7, 0.569_840_3));
-
+        let [within_pixel, sample] = spread(pass);
         let directions = self.camera.directions(patch.tile, within_pixel);
         let mut colours = self.trace(&directions, sample, scene, shade);
         if self.samples > 1 {
@@ -146,13 +142,30 @@ impl Exposure {
 
     fn paint(&self, colours: impl Iterator<Item = ([u32; 2], Colour)>) {
         let srgb = &*SRGB;
-        let level = |light: f32| srgb[((light * STEPS as f32 + 0.5) as u16 as usize).min(STEPS)];
         for ([x, y], colour) in colours {
-            let rgba = [level(colour.x), level(colour.y), level(colour.z), 255];
+            let [red, green, blue] = levels_by(srgb, colour);
+            let rgba = [red, green, blue, 255];
             let pixel = &self.pixels[y as usize * self.size.width as usize + x as usize];
             pixel.store(u32::from_ne_bytes(rgba), Relaxed);
         }
     }
+}
+
+/// A pass's two points of the unit square: where its rays go within a pixel, and its sample.
+pub fn spread(pass: u32) -> [Vec2; 2] {
+    // Steps of these irrational lengths leave no large gap in a square, wherever they stop.
+    let steps = [vec2(0.414_213_57, 0.302_775_64), vec2(0.754_877_7, 0.569_840_3)];
+    steps.map(|step| (step * pass as f32).map(|part| (part + 0.5).fract()))
+}
+
+/// A colour as the screen takes it.
+pub fn levels(colour: Colour) -> [u8; 3] {
+    levels_by(&SRGB, colour)
+}
+
+fn levels_by(srgb: &[u8; STEPS + 1], colour: Colour) -> [u8; 3] {
+    let level = |light: f32| srgb[((light * STEPS as f32 + 0.5) as u16 as usize).min(STEPS)];
+    [level(colour.x), level(colour.y), level(colour.z)]
 }
 
 /// The pixels of a tile that stand out from a neighbour.

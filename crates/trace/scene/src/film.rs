@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use raytrace::Tile;
 
 use crate::exposure::{Exposure, Shade, pinhole};
-use crate::{Colour, Hit, Scene};
+use crate::{Colour, Hit, Scene, account};
 
 /// About how long a window's frame may spend tracing.
 const BUDGET: Duration = Duration::from_millis(30);
@@ -79,6 +79,7 @@ impl Film {
         }
         self.exposure = Some((exposure, frame.camera));
         self.copy_to_screen(gl, frame.size);
+        account::describe(frame, scene, samples, shade);
     }
 
     /// One pass, with pixels as large as they must be to keep within the budget.

@@ -4,6 +4,7 @@
 //! [`Hit`]s to the lesson. The lesson answers with a [`Colour`] for each, and may ask the [`Scene`]
 //! whether a light is [blocked](Scene::blocked).
 
+mod account;
 mod exposure;
 mod file;
 mod film;

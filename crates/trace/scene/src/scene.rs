@@ -6,6 +6,8 @@ use glkit::Instant;
 use glkit::prelude::*;
 use raytrace::World;
 
+use crate::account::{self, Ray};
+
 /// Red, green and blue, in proportion to the amount of light, so that colours can be added.
 /// The screen's white is (1, 1, 1).
 pub type Colour = Vec3;
@@ -73,12 +75,17 @@ impl Scene {
     /// Ask about all of a tile's points at once: rays that run side by side to one place share
     /// most of their work.
     pub fn blocked(&self, points: &[Vec3], light: Vec3) -> Vec<bool> {
-        self.ray_time.time(|| self.world.blocked(points, light))
+        let blocked = self.ray_time.time(|| self.world.blocked(points, light));
+        let ray = |(&start, &is_blocked)| Ray { start, end: Some(light), is_blocked };
+        account::note(points.iter().zip(&blocked).map(ray));
+        blocked
     }
 
     /// Whether a ray from `start` hits anything, however far away.
     pub fn hits_anything(&self, start: Vec3, direction: Vec3) -> bool {
-        self.ray_time.time(|| self.world.first_hit(start, direction).is_some())
+        let is_blocked = self.ray_time.time(|| self.world.first_hit(start, direction).is_some());
+        account::note([Ray { start, end: None, is_blocked }].into_iter());
+        is_blocked
     }
 
     /// For each ray from `eye`, what `answer` makes of its hit, or else `missed`.

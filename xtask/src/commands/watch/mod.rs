@@ -19,8 +19,8 @@ use crate::sources::Sources;
 use crate::student::Workbench;
 use events::{Event, Events};
 use screen::Screen;
-use window::Window;
 pub use window::has_display;
+use window::{Inspection, Window};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,6 +37,8 @@ struct Watch<'a> {
     checked: Sources,
     /// What they were built into, unless they did not compile.
     program: Option<Arc<Program>>,
+    /// The verdict on them, unless they are only the code that the step begins from.
+    verdict: Option<Verdict>,
     window: Window,
     screen: Screen,
 }
@@ -54,6 +56,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
         examiner,
         checked: Sources::default(),
         program: None,
+        verdict: None,
         window,
         screen,
     };
@@ -76,7 +79,10 @@ impl<'a> Watch<'a> {
         let confirming = std::mem::take(&mut self.screen.confirming_skip);
         match event {
             Event::Saved => self.check()?,
-            Event::Key('h') => self.screen.hints = hint::next(&self.bench, self.step)?,
+            Event::Key('h') => {
+                self.screen.hints = hint::next(&self.bench, self.step, self.verdict.as_ref())?
+            }
+            Event::Key('i') => self.inspect()?,
             Event::Key('t') => self.screen.shows_task ^= true,
             Event::Key('w') => self.show_window()?,
             Event::Key('s') => self.screen.confirming_skip = true,
@@ -140,8 +146,12 @@ impl<'a> Watch<'a> {
     }
 
     fn announce(&mut self, verdict: &Verdict) {
+        let is_untouched = self.bench.is_untouched(self.course, self.step, &self.checked);
+        self.verdict = (!is_untouched).then(|| verdict.clone());
+        self.screen.can_inspect =
+            has_display() && self.verdict.as_ref().and_then(Verdict::worst_fault).is_some();
         self.screen.verdict = match verdict {
-            Verdict::Wrong(findings) if findings.unchanged && !self.screen.edited => {
+            Verdict::Wrong(_) if is_untouched => {
                 "Edit your code and save it, and it will be checked.".into()
             }
             _ => {
@@ -183,6 +193,16 @@ impl<'a> Watch<'a> {
     }
 
     fn show_window(&mut self) -> Result<()> {
-        self.program.as_ref().map_or(Ok(()), |program| self.window.show(program, self.step))
+        self.program.as_ref().map_or(Ok(()), |program| self.window.show(program, self.step, None))
+    }
+
+    /// Opens the inspector on the frame, the call and the pixel that the verdict is about.
+    fn inspect(&mut self) -> Result<()> {
+        let (Some(program), Some(Verdict::Wrong(findings))) = (&self.program, &self.verdict) else {
+            return Ok(());
+        };
+        let Some(probes) = self.examiner.follow_up(findings) else { return Ok(()) };
+        let call = findings.diagnosis.first().and_then(|finding| finding.call);
+        self.window.show(program, self.step, Some(Inspection { probes, call }))
     }
 }

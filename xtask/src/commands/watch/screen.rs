@@ -12,8 +12,8 @@ pub struct Screen {
     pub news: String,
     pub verdict: String,
     pub hints: String,
-    /// Whether the student has saved since they came to this step.
-    pub edited: bool,
+    /// Whether there is a wrong frame for the inspector to open.
+    pub can_inspect: bool,
     pub shows_task: bool,
     pub confirming_skip: bool,
     task: String,
@@ -31,7 +31,7 @@ impl Screen {
             news: String::new(),
             verdict: String::new(),
             hints: String::new(),
-            edited: false,
+            can_inspect: false,
             shows_task: true,
             confirming_skip: false,
             task: format!(
@@ -60,18 +60,26 @@ impl Screen {
     }
 
     pub fn busy(&mut self) {
-        self.edited = !self.verdict.is_empty();
-        if self.edited {
+        if !self.verdict.is_empty() {
             self.news.clear();
         }
         self.verdict = "Checking…".into();
         self.draw();
     }
 
+    fn keys(&self) -> String {
+        let words = ["hint", "inspect", "task", "window", "skip", "quit"].into_iter();
+        let words = words.filter(|&word| word != "inspect" || self.can_inspect);
+        words
+            .map(|word| format!("{}:{word}", style(&word[..1]).bold()))
+            .collect::<Vec<_>>()
+            .join("  ")
+    }
+
     pub fn draw(&mut self) {
         let keys = match self.confirming_skip {
             true => "Skip this step, and its mark? Your code goes to a backup, and the solution takes its place. y skips".into(),
-            false => ["hint", "task", "window", "skip", "quit"].map(|word| format!("{}:{word}", style(&word[..1]).bold())).join("  "),
+            false => self.keys(),
         };
         let news = if self.news.is_empty() {
             String::new()

@@ -7,6 +7,7 @@ use std::process::{Child, Stdio};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use probe::{Probe, Probes};
 
 use crate::course::Step;
 use crate::program::Program;
@@ -22,6 +23,13 @@ pub struct Window {
     open: Option<Running>,
     folder: PathBuf,
     handover: PathBuf,
+}
+
+/// Where a window's inspector is to open.
+pub struct Inspection {
+    /// The last has the frame and the pixel.
+    pub probes: Vec<Probe>,
+    pub call: Option<usize>,
 }
 
 /// A process, which ends when this is dropped.
@@ -49,12 +57,24 @@ impl Window {
         self.open.as_ref().is_some_and(|it| it.step == *step && it.program.serves(&program.sources))
     }
 
-    pub fn show(&mut self, program: &Arc<Program>, step: &Step) -> Result<()> {
+    pub fn show(
+        &mut self,
+        program: &Arc<Program>,
+        step: &Step,
+        inspection: Option<Inspection>,
+    ) -> Result<()> {
         if !has_display() {
             return Ok(());
         }
         let mut command = program.command(&self.folder);
         command.arg("--expect").arg(step.spec_file()).arg("--handover").arg(&self.handover);
+        if let Some(Inspection { probes, call }) = inspection {
+            let (file, list) = (self.handover.with_extension("toml"), probes);
+            let list = list.into_iter().map(|probe| Probe { capture: false, ..probe }).collect();
+            files::write(&file, toml::to_string(&Probes { list })?)?;
+            command.arg("--inspect-probes").arg(file);
+            command.args(call.map(|call| format!("--inspect-call={call}")));
+        }
         // The window closes when its standard input does, so it cannot outlive us.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().context("cannot open your window")?;

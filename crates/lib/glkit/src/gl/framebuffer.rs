@@ -1,10 +1,8 @@
-use std::ops::Deref;
-use std::panic::Location;
-
-use anyhow::{Error, Result, bail};
+use anyhow::{Result, bail};
 use glow::HasContext;
 
-use super::{Gl, Texture};
+use super::ledger::Line;
+use super::{Gl, Texture, checks};
 
 /// Somewhere to draw other than the screen: textures, which a later pass can read.
 pub struct Framebuffer {
@@ -15,11 +13,10 @@ pub struct Framebuffer {
 impl Framebuffer {
     /// Attaches a texture for colour, a texture for depth, or both.
     #[track_caller]
-    pub fn new(watched: &Gl, colour: Option<&Texture>, depth: Option<&Texture>) -> Result<Self> {
-        watched.note_wrapper("Framebuffer", "`create_framebuffer`");
-        let gl = watched.deref();
-        let id = unsafe { gl.create_framebuffer() }.map_err(Error::msg)?;
-        let framebuffer = Self { gl: watched.clone(), id };
+    pub fn new(gl: &Gl, colour: Option<&Texture>, depth: Option<&Texture>) -> Result<Self> {
+        gl.note_wrapper("Framebuffer", "`create_framebuffer`");
+        let id = unsafe { gl.create_framebuffer() }?;
+        let framebuffer = Self { gl: gl.clone(), id };
         let status = unsafe {
             let previous = gl.get_parameter_framebuffer(glow::FRAMEBUFFER_BINDING);
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(id));
@@ -34,21 +31,16 @@ impl Framebuffer {
                 gl.draw_buffers(&[glow::NONE]);
                 gl.read_buffer(glow::NONE);
             }
-            let status = gl.check_framebuffer_status(glow::FRAMEBUFFER);
+            let status = checks::check_framebuffer(gl);
             gl.bind_framebuffer(glow::FRAMEBUFFER, previous);
             status
         };
-        let cause = match status {
-            glow::FRAMEBUFFER_COMPLETE => return Ok(framebuffer),
-            glow::FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT => "it has no texture to draw into",
-            glow::FRAMEBUFFER_INCOMPLETE_ATTACHMENT => {
-                "a texture is empty, or in the wrong place: colour comes first, and depth needs \
-                 `Format::Depth24`"
+        match status {
+            Ok(()) => Ok(framebuffer),
+            Err(fault) => {
+                bail!("{}: {fault}. Here colour comes first, and then depth", Line::here())
             }
-            _ => "this driver cannot draw into these textures together; give them one size",
-        };
-        let caller = Location::caller();
-        bail!("{}:{}: the framebuffer is incomplete: {cause}", caller.file(), caller.line())
+        }
     }
 
     /// The framebuffer's name in GL calls.

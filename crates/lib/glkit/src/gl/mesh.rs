@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 
 use glow::HasContext;
 use nalgebra_glm::{Vec2, Vec3, Vec4};
 
-use super::{Gl, inspect};
+use super::Gl;
 
 /// What one vertex has of an attribute: one to four floats.
 pub trait Attribute: bytemuck::Pod {}
@@ -23,8 +23,6 @@ pub struct Mesh {
     id: glow::VertexArray,
     attributes: BTreeMap<u32, Buffer>,
     indices: Option<Buffer>,
-    /// How many vertices the indices reach.
-    reach: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -38,8 +36,8 @@ impl Mesh {
     #[track_caller]
     pub fn new(gl: &Gl) -> Self {
         gl.note_wrapper("Mesh", "`create_vertex_array` and `create_buffer`");
-        let id = unsafe { gl.raw().create_vertex_array() }.expect("a live context");
-        Self { gl: gl.clone(), id, attributes: BTreeMap::new(), indices: None, reach: 0 }
+        let id = unsafe { gl.create_vertex_array() }.expect("a live context");
+        Self { gl: gl.clone(), id, attributes: BTreeMap::new(), indices: None }
     }
 
     /// Adds the values, one a vertex, for the vertex shader's `layout(location = …)`.
@@ -78,16 +76,15 @@ impl Mesh {
     pub fn set_indices(&mut self, indices: &[u32]) {
         let id = self.fill(glow::ELEMENT_ARRAY_BUFFER, self.indices, bytemuck::cast_slice(indices));
         self.indices = Some(Buffer { id, length: indices.len() });
-        self.reach = indices.iter().max().map_or(0, |&last| last as usize + 1);
     }
 
     #[track_caller]
     fn fill(&self, target: u32, old: Option<Buffer>, bytes: &[u8]) -> glow::Buffer {
-        let gl = self.gl.deref();
+        let gl = &self.gl;
         unsafe {
             let (id, usage) = match old {
                 Some(buffer) => (buffer.id, glow::DYNAMIC_DRAW),
-                None => (gl.create_buffer().expect("a live context"), glow::STATIC_DRAW),
+                None => (gl.raw().create_buffer().expect("a live context"), glow::STATIC_DRAW),
             };
             gl.bind_vertex_array(Some(self.id));
             gl.bind_buffer(target, Some(id));
@@ -110,15 +107,7 @@ impl Mesh {
     /// `glDrawElements` for some of the indices; or `glDrawArrays`, where there are none.
     #[track_caller]
     pub fn draw_range(&self, mode: u32, range: Range<usize>) {
-        let gl = self.gl.deref();
-        if let Some(fault) = self.fault(&range) {
-            return self.gl.report(fault);
-        }
-        if let Some(fault) =
-            self.gl.0.inspect_draws.get().then(|| inspect::fault_before_draw(gl)).flatten()
-        {
-            self.gl.report(fault);
-        }
+        let gl = &self.gl;
         let (first, count) = (range.start as i32, range.len() as i32);
         unsafe {
             gl.bind_vertex_array(Some(self.id));
@@ -132,22 +121,6 @@ impl Mesh {
     /// How many indices there are, or else how many vertices.
     fn length(&self) -> usize {
         self.indices.or(self.attributes.values().next().copied()).map_or(0, |buffer| buffer.length)
-    }
-
-    /// GL would read past the end of a buffer without a word.
-    fn fault(&self, range: &Range<usize>) -> Option<String> {
-        let (length, unit) = (self.length(), self.indices.map_or("vertices", |_| "indices"));
-        // A mesh with no buffers is for a shader that needs only `gl_VertexID`.
-        if range.end > length && !self.attributes.is_empty() {
-            return Some(format!("the range {range:?} runs past the mesh's {length} {unit}"));
-        }
-        let needed = self.indices.map_or(range.end, |_| self.reach);
-        let (location, short) =
-            self.attributes.iter().find(|(_, buffer)| buffer.length < needed)?;
-        Some(format!(
-            "the mesh uses {needed} vertices, but attribute {location} has only {}",
-            short.length
-        ))
     }
 }
 

@@ -1,18 +1,28 @@
 //! Mistakes that GL would pass over in silence, put into words and told once each.
 
-use std::panic::Location;
 use std::sync::{Arc, Mutex};
 
 use glow::HasContext;
+
+use super::ledger::Line;
 
 #[derive(Clone, Default)]
 pub struct Problems {
     /// No line and no message stands twice: a loop that goes wrong is still one mistake, and so is
     /// a short buffer that three calls draw from.
-    list: Vec<(&'static Location<'static>, String)>,
+    list: Vec<Entry>,
     told: usize,
+    /// Whether all that could follow would follow from the last.
+    closed: bool,
     /// The driver's own words about its latest error, where it has `KHR_debug`.
     detail: Arc<Mutex<Option<String>>>,
+}
+
+#[derive(Clone)]
+struct Entry {
+    line: Line,
+    message: String,
+    is_doubt: bool,
 }
 
 impl Problems {
@@ -35,14 +45,29 @@ impl Problems {
         problems
     }
 
-    pub fn add(&mut self, caller: &'static Location<'static>, message: &str) {
-        if self.list.iter().all(|(line, told)| *line != caller && !told.ends_with(message)) {
-            self.list.push((caller, format!("{}:{}: {message}", caller.file(), caller.line())));
+    pub fn add(&mut self, line: Line, message: &str) {
+        self.push(Entry { line, message: message.into(), is_doubt: false });
+    }
+
+    pub fn doubt(&mut self, line: Line, message: &str) {
+        self.push(Entry { line, message: message.into(), is_doubt: true });
+    }
+
+    fn push(&mut self, new: Entry) {
+        let repeats = |old: &Entry| {
+            old.message == new.message || (old.line, old.is_doubt) == (new.line, new.is_doubt)
+        };
+        if !self.closed && !self.list.iter().any(repeats) {
+            self.list.push(new);
         }
     }
 
+    pub fn close(&mut self) {
+        self.closed = true;
+    }
+
     /// Lays any error that GL has recorded at `caller`'s door.
-    pub fn collect(&mut self, context: &glow::Context, caller: &'static Location<'static>) {
+    pub fn collect(&mut self, context: &glow::Context, caller: Line) {
         if let Some(message) = self.next_error(context) {
             self.add(caller, &message);
         }
@@ -79,16 +104,25 @@ impl Problems {
     }
 
     pub fn all(&self) -> Vec<String> {
-        self.list.iter().map(|(_, message)| message.clone()).collect()
+        self.list.iter().filter(|it| !it.is_doubt).map(Entry::words).collect()
     }
 
-    pub fn fresh(&mut self) -> Vec<String> {
+    pub fn doubts(&self) -> Vec<String> {
+        self.list.iter().filter(|it| it.is_doubt).map(Entry::words).collect()
+    }
+
+    pub fn news(&mut self) -> Vec<String> {
         let told = std::mem::replace(&mut self.told, self.list.len());
-        self.all().split_off(told)
+        self.list[told..].iter().map(Entry::words).collect()
     }
 
     pub fn clear(&mut self) {
-        self.list.clear();
-        self.told = 0;
+        *self = Self { detail: self.detail.clone(), ..Self::default() };
+    }
+}
+
+impl Entry {
+    fn words(&self) -> String {
+        format!("{}: {}", self.line, self.message)
     }
 }

@@ -27,22 +27,17 @@ impl Program {
         gl.note_wrapper("Program", "`create_program` and `create_shader`");
         let id = unsafe { gl.create_program() }?;
         let mut program = Self { gl: gl.clone(), id, active: HashMap::new(), declared: Vec::new() };
-        let gl = gl.raw();
         for (kind, file) in [(glow::VERTEX_SHADER, &vertex), (glow::FRAGMENT_SHADER, &fragment)] {
-            let text = shader::attach(gl, id, kind, file)?;
-            program.declared.extend(shader::declared_uniforms(&text));
+            shader::attach(gl, id, kind, file)?;
         }
+        gl.link(id)
+            .map_err(|log| ShaderError(format!("{vertex} and {fragment} do not link\n{log}")))?;
+        program.declared = gl.ledger().programs[&id].declared();
         unsafe {
-            gl.link_program(id);
-            if !gl.get_program_link_status(id) {
-                let log = gl.get_program_info_log(id);
-                let message = format!("{vertex} and {fragment} do not link\n{}", log.trim());
-                return Err(ShaderError(message).into());
-            }
             let active = (0..gl.get_active_uniforms(id)).filter_map(|index| {
                 let glow::ActiveUniform { name, utype, .. } = gl.get_active_uniform(id, index)?;
-                let location = gl.get_uniform_location(id, &name)?;
-                Some((name.trim_end_matches("[0]").to_owned(), (location, utype)))
+                let name = name.trim_end_matches("[0]");
+                Some((name.to_owned(), (gl.get_uniform_location(id, name)?, utype)))
             });
             program.active = active.collect();
         }
@@ -78,7 +73,10 @@ impl Program {
         }
         let stem = name.split(['[', '.']).next().unwrap_or(name);
         match self.active.get(name) {
-            Some((location, kind)) if value.fits(*kind) => value.upload(self.gl.raw(), location),
+            Some((location, kind)) if value.fits(*kind) => {
+                self.gl.note_uniform(Some(location));
+                value.upload(self.gl.raw(), location)
+            }
             Some((_, kind)) => self.gl.report(format!(
                 "the shader declares `{name}` as {}, and it is given {}",
                 glsl_type(*kind),

@@ -6,6 +6,7 @@ use glow::HasContext;
 use image::RgbaImage;
 
 use super::Gl;
+use super::ledger::{Attachment, Created};
 use crate::Size;
 
 const SAMPLES: i32 = 4;
@@ -68,7 +69,7 @@ impl Screen {
         RgbaImage::from_raw(self.size.width, self.size.height, rows.concat()).expect("whole rows")
     }
 
-    /// Copies the picture to the window, and leaves the window bound.
+    /// Copies the picture to the window.
     pub fn present(&self) {
         let gl = self.drawn.gl.raw();
         self.drawn.gl.aside(|| unsafe {
@@ -104,6 +105,26 @@ impl Screen {
     }
 }
 
+/// A framebuffer of one pixel that has a stencil buffer, and lasts as long as the context.
+pub fn with_stencil(gl: &glow::Context) -> glow::Framebuffer {
+    unsafe {
+        let framebuffer = gl.create_framebuffer().expect("a live context");
+        let buffer = gl.create_renderbuffer().expect("a live context");
+        gl.bind_renderbuffer(glow::RENDERBUFFER, Some(buffer));
+        gl.renderbuffer_storage(glow::RENDERBUFFER, glow::DEPTH24_STENCIL8, 1, 1);
+        gl.bind_renderbuffer(glow::RENDERBUFFER, None);
+        gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
+        let point = glow::DEPTH_STENCIL_ATTACHMENT;
+        Attachment::Renderbuffer(buffer).attach(gl, glow::FRAMEBUFFER, point);
+        gl.draw_buffers(&[glow::NONE]);
+        gl.read_buffer(glow::NONE);
+        // Mesa works out a framebuffer's bits only once it has been checked.
+        gl.check_framebuffer_status(glow::FRAMEBUFFER);
+        gl.bind_framebuffer(glow::FRAMEBUFFER, None);
+        framebuffer
+    }
+}
+
 /// A framebuffer with its storage, cleared so that a lesson which forgets to is still repeatable.
 struct Target {
     gl: Gl,
@@ -118,6 +139,7 @@ impl Target {
         unsafe {
             let framebuffer = gl.create_framebuffer().map_err(Error::msg)?;
             let mut target = Self { gl: watched.clone(), framebuffer, buffers: Vec::new() };
+            watched.ledger().forget(Created::Framebuffer(framebuffer));
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
             for &(attachment, format) in attachments {
                 let buffer = gl.create_renderbuffer().map_err(Error::msg)?;
@@ -130,12 +152,10 @@ impl Target {
                     width,
                     height,
                 );
-                gl.framebuffer_renderbuffer(
-                    glow::FRAMEBUFFER,
-                    attachment,
-                    glow::RENDERBUFFER,
-                    Some(buffer),
-                );
+                let (mut ledger, storage) = (watched.ledger(), Attachment::Renderbuffer(buffer));
+                storage.attach(gl, glow::FRAMEBUFFER, attachment);
+                ledger.renderbuffers.insert(buffer, size);
+                ledger.framebuffers.entry(framebuffer).or_default().insert(attachment, storage);
             }
             gl.clear_color(0.0, 0.0, 0.0, 1.0);
             gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);

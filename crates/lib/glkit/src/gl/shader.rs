@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use glow::HasContext;
 
-use crate::Source;
+use super::glsl::{Glsl, without_comments};
+use crate::{Gl, Source};
 
 /// Shaders keep to what both of these accept. A browser has only the second.
 const DESKTOP_VERSION: &str = "#version 330 core";
@@ -17,8 +18,20 @@ impl Source {
     /// The file as GLSL, for `shader_source`. It is the file's text, except in a browser, where a
     /// first line of `#version 330 core` becomes WebGL's name for that language, `#version 300 es`.
     pub fn glsl(&self) -> Result<String> {
-        self.text().map(for_this_platform)
+        self.read_as(|text| for_this_platform(text.into()))
     }
+
+    fn read_as(&self, shader: fn(&str) -> String) -> Result<String> {
+        let file_text = self.text()?;
+        let text = shader(&file_text);
+        Glsl::note_file(&text, self.to_string(), file_text);
+        Ok(text)
+    }
+}
+
+/// GLSL that need not name its version, ready for `shader_source`.
+pub fn as_shader(text: &str) -> String {
+    for_this_platform(with_version(text))
 }
 
 fn for_this_platform(text: String) -> String {
@@ -50,30 +63,22 @@ impl fmt::Display for ShaderError {
 
 impl std::error::Error for ShaderError {}
 
-/// Compiles a shader and attaches it to `program`, with which it is freed. Returns its text.
-pub fn attach(
-    gl: &glow::Context,
-    program: glow::Program,
-    kind: u32,
-    file: &Source,
-) -> Result<String> {
-    let text = file.text()?;
+/// Compiles a shader and attaches it to `program`, with which it is freed.
+#[track_caller]
+pub fn attach(gl: &Gl, program: glow::Program, kind: u32, file: &Source) -> Result<()> {
+    let text = file.read_as(as_shader)?;
     unsafe {
-        let shader = gl.create_shader(kind).map_err(Error::msg)?;
-        gl.shader_source(shader, &for_this_platform(with_version(&text)));
-        gl.compile_shader(shader);
-        let log = (!gl.get_shader_compile_status(shader)).then(|| gl.get_shader_info_log(shader));
+        let shader = gl.create_shader(kind)?;
+        gl.shader_source(shader, &text);
+        let compiled = gl.compile(shader);
         gl.attach_shader(program, shader);
         gl.delete_shader(shader);
-        match log {
-            None => Ok(text),
-            Some(log) => Err(ShaderError(explain(&file.to_string(), &text, &log)).into()),
-        }
+        Ok(compiled.map_err(ShaderError)?)
     }
 }
 
 /// The first few errors in a log, each with the line that it is about.
-fn explain(file: &str, text: &str, log: &str) -> String {
+pub fn explain(file: &str, text: &str, log: &str) -> String {
     let entries = log.lines().filter(|entry| entry.to_lowercase().contains("error")).take(3);
     let explained = entries.map(|entry| match locate(entry) {
         Some((number, message)) => {
@@ -93,36 +98,6 @@ fn locate(entry: &str) -> Option<(usize, &str)> {
     let rest = entry.trim_start_matches("ERROR: ").strip_prefix('0')?.strip_prefix([':', '('])?;
     let (number, rest) = rest.split_at(rest.find(|it: char| !it.is_ascii_digit())?);
     Some((number.parse().ok()?, rest.split_once(':')?.1.trim().trim_start_matches("error: ")))
-}
-
-/// The names that GLSL text declares as uniforms, whether or not the compiler keeps them.
-pub fn declared_uniforms(text: &str) -> Vec<String> {
-    let code = without_comments(text);
-    let mut names = Vec::new();
-    for statement in code.split(';') {
-        let mut words = statement.split(|it: char| !it.is_alphanumeric() && it != '_');
-        if words.any(|word| word == "uniform") {
-            let is_name =
-                |word: &&str| word.starts_with(|it: char| it.is_alphabetic() || it == '_');
-            let is_precision = |word: &&str| ["lowp", "mediump", "highp"].contains(word);
-            let after_type = words.filter(|word| is_name(word) && !is_precision(word)).skip(1);
-            names.extend(after_type.map(str::to_owned));
-        }
-    }
-    names
-}
-
-fn without_comments(mut text: &str) -> String {
-    let mut code = String::new();
-    while let Some((before, after)) = text.split_once('/') {
-        code = code + before + " ";
-        text = match after.as_bytes().first() {
-            Some(b'/') => after.split_once('\n').unwrap_or_default().1,
-            Some(b'*') => after[1..].split_once("*/").unwrap_or_default().1,
-            _ => after,
-        };
-    }
-    code + text
 }
 
 #[cfg(test)]
@@ -146,19 +121,11 @@ mod tests {
     }
 
     #[test]
-    fn declarations_are_found_and_comments_are_not() {
-        let text = "// uniform float old;\nuniform highp vec3 a, b[4]; /* uniform int c; */\n\
-                    in vec2 uv;\nuniform\n  float d; // the last";
-        assert_eq!(declared_uniforms(text), ["a", "b", "d"]);
-    }
-
-    #[test]
-    fn mangled_text_never_panics_and_invents_no_name() {
+    fn a_mangled_log_never_panics() {
         let mut random = fastrand::Rng::with_seed(2);
         let pieces = ["uniform ", "/", "*", "\n", ";", "é", "0:", "0(", "9", "x ", "ERROR: ", "["];
         for _ in 0..2000 {
             let text: String = (0..12).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            assert!(declared_uniforms(&text).iter().all(|name| text.contains(name)));
             assert!(explain("a.frag", &text, &text).starts_with("a shader"));
         }
     }

@@ -1,5 +1,4 @@
 use std::borrow::Cow;
-use std::ops::Deref;
 
 use anyhow::{Result, ensure};
 use glow::HasContext;
@@ -134,21 +133,14 @@ impl Texture {
         let Layout { stored, channels, number, .. } = self.format.layout();
         let (width, height) = size.signed();
         let texels = glow::PixelUnpackData::Slice(bytes);
-        self.while_bound(|gl| unsafe {
+        let (gl, stored, target) = (&self.gl, stored as i32, glow::TEXTURE_2D);
+        let previous = self.bind_in_place_of_another();
+        unsafe {
             // Our rows follow one another with no padding, whatever their width.
             gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            gl.tex_image_2d(
-                glow::TEXTURE_2D,
-                level,
-                stored as i32,
-                width,
-                height,
-                0,
-                channels,
-                number,
-                texels,
-            );
-        });
+            gl.tex_image_2d(target, level, stored, width, height, 0, channels, number, texels);
+            gl.bind_texture(target, previous);
+        }
     }
 
     #[track_caller]
@@ -159,21 +151,20 @@ impl Texture {
             (glow::TEXTURE_WRAP_S, wrap),
             (glow::TEXTURE_WRAP_T, wrap),
         ];
-        self.while_bound(|gl| {
-            for (name, value) in parameters {
-                unsafe { gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32) }
-            }
-        });
+        let previous = self.bind_in_place_of_another();
+        for (name, value) in parameters {
+            unsafe { self.gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32) }
+        }
+        unsafe { self.gl.bind_texture(glow::TEXTURE_2D, previous) }
     }
 
+    /// Returns the other, for it to be bound again.
     #[track_caller]
-    fn while_bound(&self, work: impl FnOnce(&glow::Context)) {
-        let gl = self.gl.deref();
+    fn bind_in_place_of_another(&self) -> Option<glow::Texture> {
         unsafe {
-            let previous = gl.get_parameter_texture(glow::TEXTURE_BINDING_2D);
-            gl.bind_texture(glow::TEXTURE_2D, Some(self.id));
-            work(gl);
-            gl.bind_texture(glow::TEXTURE_2D, previous);
+            let previous = self.gl.get_parameter_texture(glow::TEXTURE_BINDING_2D);
+            self.gl.bind_texture(glow::TEXTURE_2D, Some(self.id));
+            previous
         }
     }
 }

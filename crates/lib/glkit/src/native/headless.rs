@@ -1,5 +1,6 @@
 //! Runs with no window: screenshots, exports, probes and timings.
 
+use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -30,6 +31,11 @@ pub fn run(step: Step, options: &Options, lesson: Box<dyn Instance>) -> Result<(
         }
         Task::Bench { frames } => {
             play(step, options, lesson, |player, setup| bench(player, setup, frames))
+        }
+        Task::Inspect { pixel } => {
+            play(Step { antialias: false, ..step }, options, lesson, |player, _| {
+                inspect(player, pixel)
+            })
         }
         Task::Still | Task::Window => play(step, options, lesson, |player, _| {
             still(player, options.screenshot.as_deref(), options.export.as_deref())
@@ -69,6 +75,7 @@ fn play(
         let start = Instant::now();
         player.load()?;
         task(&mut player, start.elapsed())?;
+        gl.doubts().iter().for_each(|doubt| eprintln!("warning: {doubt}"));
         let problems = gl.problems();
         ensure!(problems.is_empty(), problems.join("\nerror: "));
         Ok(())
@@ -85,6 +92,15 @@ fn still(player: &mut Player, screenshot: Option<&Path>, export: Option<&Path>) 
     if let Some(path) = screenshot {
         files::write_png(path, &images::without_alpha(&player.screen.read()))?;
     }
+    Ok(())
+}
+
+fn inspect(player: &mut Player, [x, y]: [u32; 2]) -> Result<()> {
+    let size = player.screen.size();
+    ensure!(x < size.width && y < size.height, "--inspect: {x},{y} is outside a picture of {size}");
+    let report = player.inspect([x, y]).context("--inspect: this driver cannot capture a frame")?;
+    // A reader such as `head` is free to stop early.
+    writeln!(std::io::stdout(), "{report}").ok();
     Ok(())
 }
 

@@ -14,7 +14,7 @@ use crate::{Control, Param, Size, Source};
 #[derive(Parser)]
 #[command(
     about = "A step of shadowlab. With no option it opens a window: Space pauses, Tab hides the \
-             controls, Escape quits.",
+             controls, I opens the inspector, Escape quits.",
     args_override_self = true,
     group = ArgGroup::new("task"),
 )]
@@ -43,6 +43,9 @@ pub struct Options {
     /// Time N frames with no window, and print the medians as JSON
     #[arg(long, value_name = "N", group = "task", value_parser = value_parser!(u32).range(1..=1_000_000))]
     bench: Option<u32>,
+    /// Print the frame's clears and draws, and what each does to this pixel
+    #[arg(long, value_name = "X,Y", group = "task", conflicts_with = "export", value_parser = pixel)]
+    inspect: Option<[u32; 2]>,
     /// Render the checker's probes
     #[arg(
         long,
@@ -63,6 +66,12 @@ pub struct Options {
     /// For `cargo xtask watch`: where one build's window tells the next how it was left
     #[arg(long, value_name = "FILE.json", hide = true)]
     pub handover: Option<PathBuf>,
+    /// For `cargo xtask watch`: open the inspector on the last of these probes
+    #[arg(long, value_name = "FILE.toml", hide = true)]
+    pub inspect_probes: Option<PathBuf>,
+    /// The call at which it opens, counted from 1
+    #[arg(long, value_name = "N", hide = true, requires = "inspect_probes")]
+    pub inspect_call: Option<usize>,
 }
 
 /// What a run is for.
@@ -76,6 +85,9 @@ pub enum Task<'a> {
     },
     Bench {
         frames: u32,
+    },
+    Inspect {
+        pixel: [u32; 2],
     },
     Probes {
         file: &'a Path,
@@ -130,6 +142,7 @@ impl Options {
             Self { probes: Some(file), out: Some(out), .. } => Task::Probes { file, out },
             Self { record: Some(file), .. } => Task::Record { file, frames: self.frames },
             Self { bench: Some(frames), .. } => Task::Bench { frames: *frames },
+            Self { inspect: Some(pixel), .. } => Task::Inspect { pixel: *pixel },
             Self { screenshot: None, export: None, .. } => Task::Window,
             _ => Task::Still,
         }
@@ -170,6 +183,12 @@ fn describe(settings: &[Param]) -> String {
 fn point(text: &str) -> Result<Vec2> {
     let (x, y) = text.split_once(',').context("a point is two numbers, such as 120,80.5")?;
     Ok(Vec2::new(finite(x)?, finite(y)?))
+}
+
+fn pixel(text: &str) -> Result<[u32; 2]> {
+    let point = point(text)?;
+    ensure!(point.min() >= 0.0, "a pixel is counted from 0,0 at the top left");
+    Ok([point.x as u32, point.y as u32])
 }
 
 fn setting(text: &str) -> Result<(String, String)> {

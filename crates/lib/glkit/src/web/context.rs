@@ -8,6 +8,8 @@ use crate::Gl;
 // Ask what is bound where nothing is, and WebGL answers null. glow takes that for an object that
 // it has never seen, and panics; but it takes an exception for `None`, which is what we want.
 //
+// glow reads no answer that is `true` or `false`, so those become numbers.
+//
 // A browser's `finish` does not wait for the GPU, which would make any timing of it meaningless.
 // Reading a pixel back has to.
 #[wasm_bindgen(inline_js = "
@@ -18,6 +20,13 @@ export function act_as_desktop(gl) {
         if (answer === null) throw 'nothing is bound';
         return answer;
     };
+    for (const name of ['getUniform', 'getVertexAttrib']) {
+        const askOf = gl[name].bind(gl);
+        gl[name] = (...question) => {
+            const answer = askOf(...question);
+            return typeof answer === 'boolean' ? Number(answer) : answer;
+        };
+    }
     gl.finish = () => {
         const bound = ask(gl.READ_FRAMEBUFFER_BINDING);
         gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);

@@ -35,12 +35,14 @@ fn perform(step: Step) -> Result<()> {
         page::keep_picture("This browser has no WebGL2, so here is a picture of the step.");
         return Ok(());
     };
-    // The twin of `--probes`: one frame, to hold against the desktop's.
+    // The twin of `--probes` and `--inspect`: one frame, to hold against the desktop's.
     if let Some(probe) = page.probe("data-probe")? {
         page.resize(probe.size);
         let mut prober = Prober::new(&gl, step);
         prober.answer(&probe)?.report.problems.iter().for_each(|problem| page::complain(problem));
         prober.present();
+        let report = probe.focus.and_then(|pixel| prober.inspect(pixel));
+        report.iter().for_each(|report| page::set(&page.root, "data-inspection", report));
         page.reveal();
         return Ok(());
     }

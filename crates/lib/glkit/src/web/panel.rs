@@ -67,7 +67,8 @@ impl Panel {
 
         let shadows = session.replies.shadow_time.map(|time| time.as_secs_f64() * 1e3);
         let shadows = shadows.map(|milliseconds| format!("Shadows {milliseconds:.1} ms"));
-        let notes: Vec<_> = shadows.iter().chain(&session.replies.notes).cloned().collect();
+        let notes: Vec<_> =
+            shadows.iter().chain(&session.replies.notes).chain(&session.shown).cloned().collect();
         page::write(&self.notes, &notes.join("\n"));
     }
 }

@@ -73,7 +73,7 @@ impl Viewer {
         if self.session.wants_frame() {
             self.page.resize(size);
             self.session.present();
-            self.session.player.gl.fresh_problems().iter().for_each(|it| page::complain(it));
+            self.session.player.gl.news().iter().for_each(|it| page::complain(it));
         }
         self.panel.show(&mut self.session);
         page::set(&self.page.canvas, "aria-busy", &self.session.wants_frame().to_string());

@@ -42,6 +42,7 @@ impl Diagram {
 
     /// As [`draw_question`](Self::draw_question), for a point that casts no shadow.
     pub fn draw_no_shadow(&self, frame: &Frame, light: Vec2, point: Vec2) {
+        describe(frame, light, point, &[]);
         let sheet = self.squared_sheet(frame);
         sheet.heading("No shadow: this ray never comes down");
         let onward = (point - light).try_normalize(0.0).unwrap_or_default();
@@ -60,6 +61,7 @@ impl Diagram {
         proportion: f32,
         shadow: Vec2,
     ) {
+        describe(frame, light, point, &[proportion, shadow.x, shadow.y]);
         let sheet = self.squared_sheet(frame);
         let run = ("run", point.x - light.x);
         let drop = ("drop", light.y - point.y);
@@ -123,6 +125,11 @@ impl Diagram {
         sheet.write("Similar triangles", sheet.above(-1.0), Anchor::MIDDLE, 0.38, PENCIL);
         sheet
     }
+}
+
+fn describe(frame: &Frame, light: Vec2, point: Vec2, result: &[f32]) {
+    let words = "has the proportion {}, and its shadow is at ({}, {})";
+    crate::describe_point(frame, light.as_slice(), point.as_slice(), words, result);
 }
 
 /// 1 if the point is to the right of the light, and −1 if it is to the left.

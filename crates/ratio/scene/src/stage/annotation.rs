@@ -24,9 +24,16 @@ impl Stage {
         if self.tip.y >= light.y {
             return;
         }
+        let (shadow, words) = (shadow_of(self.tip), "has its shadow at ({}, {}, {})");
+        crate::describe_point(
+            frame,
+            light.as_slice(),
+            self.tip.as_slice(),
+            words,
+            shadow.as_slice(),
+        );
         let under_light = |y| vec3(light.x, y, light.z);
-        let places =
-            [light, under_light(self.tip.y), self.tip, under_light(0.0), shadow_of(self.tip)];
+        let places = [light, under_light(self.tip.y), self.tip, under_light(0.0), shadow];
         let [Some(lamp), Some(knee), Some(tip), Some(foot), Some(shadow)] =
             places.map(|place| pixel(frame, place))
         else {

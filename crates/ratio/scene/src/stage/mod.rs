@@ -5,6 +5,7 @@ mod figure;
 mod props;
 
 use glkit::prelude::*;
+use glkit::{Items, Numbers};
 
 use crate::pen::Pen;
 use crate::{Triangle, rgb};
@@ -77,6 +78,7 @@ impl Stage {
     }
 
     /// Draws the ground, all lit.
+    #[track_caller]
     pub fn draw_ground(&self, frame: &Frame, light: Vec3) {
         self.choose(frame, light, Surface::Ground { lit: true });
         self.ground.draw(glow::TRIANGLE_FAN);
@@ -87,8 +89,20 @@ impl Stage {
     pub fn draw_shadows(&self, frame: &Frame, light: Vec3, shadows: &Mesh) {
         self.choose(frame, light, Surface::Ground { lit: false });
         shadows.draw(glow::TRIANGLES);
+        frame.describe(|_| {
+            let crosses = |it: &&Triangle| {
+                it.iter().any(|it| it.y < light.y) && it.iter().any(|it| it.y >= light.y)
+            };
+            let crossing = self.casters.iter().find(crosses).map(|caster| {
+                let corners = caster.map(|corner| Numbers(corner.as_slice()).to_string());
+                format!(" A caster that crosses its height has the corners {}.", corners.join(", "))
+            });
+            let light = format!("The light is at {}.", Numbers(light.as_slice()));
+            Some(Items::about("light", light + &crossing.unwrap_or_default()))
+        });
     }
 
+    #[track_caller]
     pub fn draw_figure(&self, frame: &Frame, light: Vec3) {
         self.choose(frame, light, Surface::Figure);
         self.figure.draw(glow::TRIANGLES);

@@ -22,7 +22,7 @@ impl Viewer {
             let pressed = event.state.is_pressed() && !is_synthetic;
             return if pressed { self.key(event) } else { ControlFlow::Continue(()) };
         }
-        let free = !self.panel.takes(&self.window.window, event);
+        let free = !self.panel.takes(&self.window.window, event) && self.inspector.is_none();
         match *event {
             WindowEvent::CloseRequested => return ControlFlow::Break(()),
             WindowEvent::Resized(_) => self.window.fit_surface(),
@@ -46,6 +46,10 @@ impl Viewer {
     }
 
     fn key(&mut self, event: &KeyEvent) -> ControlFlow<()> {
+        self.panel.touch();
+        if self.inspector_takes(event) {
+            return ControlFlow::Continue(());
+        }
         let key = match &event.logical_key {
             keyboard::Key::Named(NamedKey::Escape) => return ControlFlow::Break(()),
             keyboard::Key::Named(NamedKey::PageUp) => Some(Key::PageUp),
@@ -65,7 +69,20 @@ impl Viewer {
             }
             (None, _) => {}
         }
-        self.panel.touch();
         ControlFlow::Continue(())
+    }
+
+    /// While the inspector is open, it has all of the keys.
+    fn inspector_takes(&mut self, event: &KeyEvent) -> bool {
+        use keyboard::Key::{Character, Named};
+        match (event.logical_key.as_ref(), &mut self.inspector) {
+            (Character("i" | "I"), _) | (Named(NamedKey::Escape), Some(_)) if !event.repeat => {
+                self.toggle_inspector()
+            }
+            (Named(NamedKey::ArrowUp), Some(inspector)) => inspector.step_by(-1),
+            (Named(NamedKey::ArrowDown), Some(inspector)) => inspector.step_by(1),
+            (_, inspector) => return inspector.is_some(),
+        }
+        true
     }
 }

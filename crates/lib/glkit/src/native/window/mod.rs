@@ -3,6 +3,7 @@
 mod expected;
 mod handover;
 mod input;
+mod inspector;
 mod panel;
 mod saves;
 mod surface;

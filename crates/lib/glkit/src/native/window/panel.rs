@@ -8,6 +8,7 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use super::expected::Expected;
+use super::inspector::Inspector;
 use super::surface::GlWindow;
 use crate::lesson::Step;
 use crate::params::is_logarithmic;
@@ -72,10 +73,14 @@ impl Panel {
         GlWindow { gl, window, .. }: &GlWindow,
         session: &mut Session,
         mut expected: Option<&mut Expected>,
+        mut inspector: Option<&mut Inspector>,
         errors: &[String],
     ) {
         let context = self.input.egui_ctx().clone();
         let output = context.run(self.input.take_egui_input(window), |context| {
+            if let Some(inspector) = &mut inspector {
+                return inspector.show(context);
+            }
             let comparing = expected.as_mut().is_some_and(|expected| expected.show(context, gl));
             if self.visible && !comparing {
                 let window = egui::Window::new(&self.title)
@@ -83,6 +88,9 @@ impl Panel {
                     .default_width(WIDTH)
                     .resizable(false);
                 window.show(context, |ui| controls(ui, session, expected.is_some()));
+            }
+            if let Some(shown) = session.shown.as_ref().filter(|_| !comparing) {
+                beside_the_pointer(context, shown);
             }
             show_errors(context, errors);
         });
@@ -92,8 +100,6 @@ impl Panel {
         let scale = output.pixels_per_point;
         let triangles = context.tessellate(output.shapes, scale);
         gl.aside(|| {
-            // Comparing draws probes, which leaves another framebuffer bound.
-            unsafe { glow::HasContext::bind_framebuffer(&**gl.raw(), glow::FRAMEBUFFER, None) };
             let size = window.inner_size().into();
             self.painter.paint_and_update_textures(size, scale, &triangles, &output.textures_delta);
         });
@@ -139,7 +145,7 @@ fn controls(ui: &mut Ui, session: &mut Session, can_compare: bool) {
         ui.label(note);
     }
     let hints = [
-        (true, "Space pauses. Tab hides this."),
+        (true, "Space pauses. Tab hides this. I inspects."),
         (session.player.lesson.camera().is_some(), "Drag to orbit, scroll to zoom, R to return."),
         (can_compare, "E shows the expected frames."),
     ];
@@ -187,6 +193,16 @@ fn number_slider(
 /// A slider that leaves alone a value from `--set` that is outside its range.
 fn slider(number: &mut f32, range: std::ops::RangeInclusive<f32>) -> Slider<'_> {
     Slider::new(number, range).clamping(SliderClamping::Edits)
+}
+
+fn beside_the_pointer(context: &Context, text: &str) {
+    if let Some(pointer) = context.pointer_hover_pos() {
+        let area = egui::Area::new(egui::Id::new("shown")).interactable(false);
+        area.fixed_pos(pointer + egui::vec2(14.0, 14.0)).show(context, |ui| {
+            let label = egui::Label::new(RichText::new(text).monospace()).extend();
+            egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(label));
+        });
+    }
 }
 
 fn show_errors(context: &Context, errors: &[String]) {

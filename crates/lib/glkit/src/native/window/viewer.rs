@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use probe::Probes;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
@@ -10,16 +11,17 @@ use winit::window::Window;
 use super::Notice;
 use super::expected::Expected;
 use super::handover::Handover;
+use super::inspector::Inspector;
 use super::panel::Panel;
 use super::saves::Saves;
 use super::surface::GlWindow;
+use crate::Size;
 use crate::gl::{Screen, ShaderError};
 use crate::lesson::{Instance, Step};
 use crate::platform::context::NO_DRIVER;
 use crate::platform::options::Options;
 use crate::player::Player;
 use crate::session::Session;
-use crate::{Control, Param, Size};
 
 const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(900, 720);
 /// An editor saves in several moves. This is long enough for it to finish.
@@ -30,6 +32,8 @@ pub struct Viewer {
     pub session: Session,
     pub panel: Panel,
     pub expected: Option<Expected>,
+    pub inspector: Option<Inspector>,
+    step: Step,
     /// Whether the desktop says that nobody can see the window.
     pub occluded: bool,
     /// Why the latest load failed, if it did.
@@ -80,6 +84,8 @@ impl Viewer {
                 .as_deref()
                 .map(|file| Expected::new(file, step))
                 .transpose()?,
+            inspector: None,
+            step,
             occluded: false,
             load_error: None,
             saves: Saves::new(proxy.clone()),
@@ -89,19 +95,32 @@ impl Viewer {
             handover,
             window,
         };
-        let is_file = |param: &Param| matches!(param.control, Control::File(_));
-        let takes_files = viewer.session.player.lesson.params().iter().any(is_file);
         match viewer.session.player.load() {
-            // A shader can be mended with the window open, even where the lesson compiles it and
-            // words the error itself. A missing file has no such hope.
-            Err(error) if takes_files && !error.is::<ShaderError>() => return Err(error),
+            // A shader can be mended with the window open; a missing file has no such hope.
+            Err(error) if !error.is::<ShaderError>() && viewer.window.gl.problems().is_empty() => {
+                return Err(error);
+            }
             loaded => viewer.note_load(loaded),
         }
         if let Some(handover) = &viewer.handover {
             handover.resume(&mut viewer.session, &mut viewer.panel, &mut viewer.expected);
         }
+        if let Some(file) = &options.inspect_probes {
+            let chosen = options.inspect_call.and_then(|call| call.checked_sub(1));
+            viewer.inspector = Some(Inspector::new(step, Probes::read(file)?.list, chosen));
+            viewer.session.paused = true;
+        }
         viewer.window.window.set_visible(true);
         Ok(viewer)
+    }
+
+    /// The inspector looks at one frame, so time stops for it.
+    pub fn toggle_inspector(&mut self) {
+        self.session.paused = true;
+        self.inspector = match self.inspector {
+            Some(_) => None,
+            None => Some(Inspector::new(self.step, Vec::new(), None)),
+        };
     }
 
     pub fn reload_soon(&mut self) {
@@ -115,6 +134,7 @@ impl Viewer {
         }
         self.note_load(loaded);
         self.expected.iter_mut().for_each(Expected::forget);
+        self.inspector.iter_mut().for_each(Inspector::forget);
         self.session.touch();
     }
 
@@ -131,7 +151,9 @@ impl Viewer {
             self.reload();
         }
         let seen = !self.occluded && self.window.size().is_some();
-        let changing = self.session.wants_frame() || self.panel.wants_frame();
+        let changing = self.session.wants_frame()
+            || self.panel.wants_frame()
+            || self.inspector.as_ref().is_some_and(Inspector::is_stale);
         // A little early, so that vertical sync, where there is one, has the last word.
         let mut redraw_at =
             (seen && changing).then(|| self.last_redraw + self.frame_period.mul_f32(0.9));
@@ -144,13 +166,26 @@ impl Viewer {
     pub fn redraw(&mut self) -> Result<()> {
         self.last_redraw = Instant::now();
         let Some(size) = self.window.size() else { return Ok(()) };
+        self.session.is_inspected = self.inspector.is_some();
         self.session.resize(size)?;
+        let is_new = self.session.wants_frame();
         self.session.present();
+        if let Some(inspector) = &mut self.inspector {
+            is_new.then(|| inspector.forget());
+            inspector.refresh(&mut self.session.player);
+        }
         let gl = &self.window.gl;
-        gl.fresh_problems().iter().for_each(|problem| eprintln!("error: {problem}"));
+        gl.news().iter().for_each(|problem| eprintln!("error: {problem}"));
 
-        let errors: Vec<_> = self.load_error.iter().cloned().chain(gl.problems()).collect();
-        self.panel.show(&self.window, &mut self.session, self.expected.as_mut(), &errors);
+        let errors: Vec<_> =
+            self.load_error.iter().cloned().chain(gl.problems()).chain(gl.doubts()).collect();
+        self.panel.show(
+            &self.window,
+            &mut self.session,
+            self.expected.as_mut(),
+            self.inspector.as_mut(),
+            &errors,
+        );
         self.window.swap()?;
         self.leave_handover();
         Ok(())

@@ -1,0 +1,76 @@
+//! An exercise's questions and their right answers.
+
+use probe::{Answer, Capture, Probe};
+
+use crate::{Fault, Finding, Findings, Judge, Stage, Symptom, Verdict, compare, diagnosis};
+
+/// A probe whose fault is this many times smaller than another's is not the one to explain.
+const SLIGHT: f32 = 20.0;
+
+pub struct Exam {
+    pub judge: Judge,
+    pub probes: Vec<Probe>,
+    pub expected: Vec<Answer>,
+}
+
+impl Exam {
+    /// What is wrong with each answer.
+    pub fn faults(&self, answers: &[Answer]) -> Vec<Option<Fault>> {
+        let pairs = answers.iter().zip(&self.expected);
+        pairs.map(|(yours, expected)| compare(self.judge, yours, expected)).collect()
+    }
+
+    /// The verdict, from the pictures alone.
+    pub fn verdict(&self, answers: &[Answer]) -> Verdict {
+        let faults = self.faults(answers);
+
+        let mut findings = Findings { symptom: Symptom::of(&faults), ..Findings::default() };
+        for (probe, fault) in self.probes.iter().cloned().zip(faults) {
+            match fault {
+                Some(fault) => findings.faults.push((probe, fault)),
+                None => findings.right.push(probe),
+            }
+        }
+        // The earlier a probe comes, the simpler it is as a rule.
+        let worst = findings.faults.iter().map(|(_, fault)| fault.severity).fold(0.0, f32::max);
+        findings.faults.sort_by_key(|(_, fault)| fault.severity * SLIGHT < worst);
+
+        let reports = || answers.iter().map(|answer| &answer.report);
+        findings.refused = reports().flat_map(|report| report.refused.clone()).collect();
+        findings.has_errors = reports().any(|report| !report.problems.is_empty());
+        let doubts = reports().flat_map(|it| &it.doubts).filter(|_| !findings.faults.is_empty());
+        for message in doubts.chain(reports().flat_map(|report| &report.problems)) {
+            // Neither the line nor the driver's own words belong to the kind of error.
+            let kind = message.split_once(": ").map_or(&**message, |(_, rest)| rest);
+            let kind = kind.split(". The driver says").next().unwrap_or(kind);
+            if findings.diagnosis.iter().all(|told| told.cause != *message) {
+                findings.diagnosis.push(Finding::new(Stage::Error, kind, message.clone()));
+            }
+        }
+        let passes =
+            !findings.has_errors && findings.refused.is_empty() && findings.faults.is_empty();
+        if passes { Verdict::Pass } else { Verdict::Wrong(Box::new(findings)) }
+    }
+
+    /// The probes that give a capture of the frame to be explained, if one is needed. That frame is
+    /// the last, and those before it are the ones whose lesson it goes on with.
+    pub fn follow_up(&self, findings: &Findings) -> Option<Vec<Probe>> {
+        let (probe, fault) = findings.faults.first()?;
+        let last = self.probes.iter().position(|it| it == probe)?;
+        let captured =
+            Probe { capture: true, focus: fault.focus().map(Into::into), ..probe.clone() };
+        Some([Probe::leading_up_to(&self.probes, last), &[captured]].concat())
+    }
+
+    /// Adds what the last answer to [`Self::follow_up`] shows, beside a right program's capture.
+    pub fn explain(&self, findings: &mut Findings, yours: &Answer, right: &Capture) {
+        let Some(((_, fault), capture)) = findings.faults.first().zip(yours.capture.as_ref())
+        else {
+            return;
+        };
+        // A program that draws something else each time has not shown us the frame that was wrong.
+        if !fault.is_in_frame || yours.frame == fault.yours {
+            findings.diagnosis = diagnosis::diagnose(self.judge, fault, capture, right);
+        }
+    }
+}
