@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::course::Course;
 use crate::grading::{self, Ambiguous, Evidence, Exam, Row, Submission, Work};
 use crate::program::Sandbox;
 use crate::scratch;
-use crate::sources::{self, Sources};
+use crate::sources;
 
 /// The most of one source file that the report shows.
 const MOST_SHOWN: usize = 50_000;
@@ -134,24 +134,11 @@ impl<'a> Grader<'a> {
         sandbox: Option<Sandbox>,
         store: PathBuf,
     ) -> Result<Self> {
-        let exams = Exam::all(course, course.worksheet(worksheet)?, sandbox.as_ref())?;
-        for Exam { step, .. } in &exams {
-            course.require_released(step).context("grading needs the solutions")?;
-        }
+        let exams = Exam::all(course, course.worksheet(worksheet)?)?.into_par_iter();
+        let exams = exams.map(|exam| exam.for_a_class(course, sandbox.as_ref()));
+        let exams = exams.collect::<Result<Vec<_>>>()?;
         let edition = edition(&exams)?;
         sources::create_folder(&store)?;
-
-        // If the solution itself cannot pass here, the fault is this machine's and not the class's.
-        let last = exams.len() - 1;
-        let model = Work { last: Sources::of_step(course, exams[last].step)?, ..Work::default() };
-        let mark = grading::mark(&model, &exams[last..])?.remove(0);
-        ensure!(
-            mark.passed,
-            "the solution of {} fails when it is graded here. {}\n{}",
-            exams[last].step,
-            mark.headline,
-            mark.details
-        );
         Ok(Self { worksheet, exams, store, edition })
     }
 

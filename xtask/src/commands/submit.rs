@@ -23,7 +23,7 @@ pub fn run(course: &Course, Arguments { worksheet, out }: Arguments) -> Result<(
     Work::of_bench(&bench)?.write_zip(&zip, &bench.package())?;
 
     // What is judged is what the grader will receive.
-    let exams = Exam::all(course, worksheet, None)?;
+    let exams = Exam::all(course, worksheet)?;
     let work = Work::read(&zip, &worksheet.name).context("the grader would refuse this work")?;
     let marks = grading::mark(&work, &exams)?;
     for (exam, mark) in exams.iter().zip(&marks) {

@@ -5,7 +5,7 @@ mod report;
 mod submission;
 mod unseen;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
@@ -24,31 +24,39 @@ pub struct Exam<'a> {
     pub examiner: Examiner,
     /// Links what the step's own manifest names, and so no library that would do the exercise.
     pub compiler: Compiler,
-    /// None, where a handout has left the solution out.
+    /// It takes the solution to make these, so only the grader has them.
     pub unseen: Option<Unseen>,
     /// The earlier steps whose work this one takes out.
     replaces: Vec<&'a Step>,
 }
 
 impl<'a> Exam<'a> {
-    pub fn all(
-        course: &'a Course,
-        worksheet: &'a Worksheet,
-        sandbox: Option<&Sandbox>,
-    ) -> Result<Vec<Self>> {
+    pub fn all(course: &'a Course, worksheet: &'a Worksheet) -> Result<Vec<Self>> {
         let exam = |step| {
-            let (examiner, compiler) = (Examiner::of(step)?, Compiler::for_step(course, step)?);
-            let unseen = || Unseen::new(&examiner, &compiler.solution(course, step)?);
-            let unseen = step.is_released().then(unseen).transpose();
             Ok(Self {
                 step,
-                unseen: unseen.with_context(|| format!("the solution of {step} cannot be run"))?,
-                examiner,
-                compiler: compiler.within(sandbox),
+                examiner: Examiner::of(step)?,
+                compiler: Compiler::for_step(course, step)?,
+                unseen: None,
                 replaces: course.replaced_by(step)?,
             })
         };
         worksheet.exercises()?.into_iter().map(exam).collect()
+    }
+
+    /// The same exam for other people's work: with unseen probes, and in the sandbox.
+    pub fn for_a_class(self, course: &Course, sandbox: Option<&Sandbox>) -> Result<Self> {
+        let (step, compiler) = (self.step, self.compiler.within(sandbox));
+        course.require_released(step).context("grading needs the solutions")?;
+        let solution = compiler.solution(course, step)?;
+        // If the solution itself cannot pass, the fault is this machine's and not the class's.
+        let verdict = self.examiner.examine(&solution)?;
+        ensure!(
+            verdict.is_pass(),
+            "the solution of {step} fails when it is graded here. {verdict}"
+        );
+        let unseen = Unseen::new(&self.examiner, &solution).with_context(|| step.to_string())?;
+        Ok(Self { compiler, unseen: Some(unseen), ..self })
     }
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::cargo::Build;
@@ -23,6 +23,8 @@ const IS_SHARED: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
 /// The shared library goes by this crate's name, and offers all that it does.
 const FRONT: &str = "glkit";
 const RECORD: &str = "latest.json";
+/// The file that is written last in a folder of libraries.
+const WHOLE: &str = "whole";
 
 pub struct Libraries {
     pub contents: Contents,
@@ -60,7 +62,9 @@ impl Libraries {
     pub fn remembered(step: &Step) -> Result<Self> {
         let shelf = Shelf::open(dependencies(step)?.1)?;
         let (key, contents): (String, _) = files::read_json(&shelf.folder.join(RECORD))?;
-        Ok(Self { contents, claim: shelf.claim(&key)? })
+        let claim = shelf.claim(&key)?;
+        ensure!(claim.folder.join(WHOLE).exists(), "they have been cleared away");
+        Ok(Self { contents, claim })
     }
 
     fn build(course: &Course, step: &Step, named: &Dependencies, shelf: PathBuf) -> Result<Self> {
@@ -94,7 +98,7 @@ impl Libraries {
 
         let (key, shelf) = (scratch::key((&contents, &files)), Shelf::open(shelf)?);
         let libraries = Self { contents, claim: shelf.claim(&key)? };
-        let whole = libraries.claim.folder.join("whole");
+        let whole = libraries.claim.folder.join(WHOLE);
         if !whole.exists() {
             shelf.clear_unclaimed()?;
             sources::create_folder(&libraries.files())?;
