@@ -89,9 +89,10 @@ fn near(probes: &[Probe]) -> Vec<Probe> {
         let stretch = [size.width as f32 / width as f32, size.height as f32 / height as f32];
         let nudge = [by(pointer, -4.0, 4.0), by(pointer, -4.0, 4.0)];
         let moved = |[x, y]: [f32; 2]| [x * stretch[0] + nudge[0], y * stretch[1] + nudge[1]];
+        let later = probe.time + by(time, 0.3, 1.0);
         Probe {
             size,
-            time: probe.time + (100.0 * by(time, 0.3, 1.0)).round() / 100.0,
+            time: if time { (100.0 * later).round() / 100.0 } else { later },
             pointer: probe.pointer.map(moved),
             clicks: probe.clicks.iter().copied().map(moved).collect(),
             orbit: [probe.orbit[0] + by(orbit, 3.0, 9.0), probe.orbit[1] + by(orbit, 1.0, 5.0)],

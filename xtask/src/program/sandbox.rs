@@ -36,12 +36,23 @@ const SYSTEM: [&str; 8] = [
 
 const MACHINE: [(&str, &str); 5] = [
     ("PATH", "/usr/bin:/bin"),
-    ("MESA_SHADER_CACHE_DISABLE", "true"),
+    ("MESA_SHADER_CACHE_DIR", "/tmp/mesa"),
     // A machine with many cores would spend the limits on threads.
     ("LP_NUM_THREADS", "2"),
     ("RAYON_NUM_THREADS", "2"),
     ("MALLOC_ARENA_MAX", "2"),
 ];
+
+/// Most of a run is Mesa compiling shaders. So its cache comes back with the results, and goes in
+/// again with the same program. It is unpacked only within the walls.
+const CACHE: &str = "mesa.tar";
+const SCRIPT: &str = r#"
+    cp -r /given/. . && mkdir /tmp/mesa && cd work || exit
+    [ ! -f /mesa.tar ] || tar -xf /mesa.tar -C /tmp/mesa 2>/dev/null
+    "$@" >&2 || exit
+    tar -cSf ../out/mesa.tar -C /tmp/mesa . 2>/dev/null
+    exec tar -c -C ../out .
+"#;
 
 #[derive(Clone)]
 pub struct Sandbox {
@@ -93,6 +104,8 @@ impl Sandbox {
         {
             bwrap.arg("--ro-bind").args([path, path]);
         }
+        let cache = desk.top().with_file_name(CACHE);
+        bwrap.arg("--ro-bind-try").arg(&cache).arg(format!("/{CACHE}"));
         bwrap.arg("--ro-bind").arg(desk.top()).arg("/given");
         bwrap.args(["--size", &DISK.to_string(), "--tmpfs"]).arg(desk.top());
         bwrap.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir"]).arg(desk.top());
@@ -102,15 +115,14 @@ impl Sandbox {
         // Where the kernel holds the user to it, this stops a burst between two of our glances.
         let tasks = format!("--nproc={}", 4 * MOST_TASKS);
         bwrap.args(["prlimit", "--core=0", &tasks, &format!("--as={ADDRESS_SPACE}")]);
-        let script = r#"cp -r /given/. . && cd work && "$@" >&2 && exec tar -c -C ../out ."#;
-        bwrap.args(["sh", "-c", script, "sh"]).args(job.line);
+        bwrap.args(["sh", "-c", SCRIPT, "sh"]).args(job.line);
 
         let limits = Limits { time: job.patience, tasks: MOST_TASKS, output: Some(MOST_RESULTS) };
         let outcome = process::run(bwrap, limits)?;
         let never_began = !outcome.ending.is_success() && outcome.printed.starts_with("bwrap: ");
         ensure!(!never_began, "the sandbox failed. {}", outcome.printed);
-        for (name, bytes) in plain_files(&outcome.output).take(job.most_results) {
-            let path = desk.out().join(name);
+        for (name, bytes) in plain_files(&outcome.output).take(job.most_results + 1) {
+            let path = if name == CACHE { cache.clone() } else { desk.out().join(name) };
             files::write(&path, bytes)?;
             #[cfg(unix)]
             std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
