@@ -167,3 +167,34 @@ fn a_shader_that_the_lesson_compiles_itself_can_be_mended_in_the_window() {
     desktop.shows(&window, "the mended shader is used", &screenshot(&program, "320x240"));
     escape(&desktop, step);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn the_inspector_steps_through_a_frame_and_leaves_no_trace() {
+    let (_folder, program) = edited_program("planar-3-depth", &[(MAIN, "(frame.time)", "(1.4)")]);
+    let desktop = Desktop::start();
+    let step = Running(desktop.command(&program).spawn().unwrap());
+    let (window, frame) = (desktop.focus("my-planar"), screenshot(&program, "900x720"));
+    desktop.xdotool("key Tab");
+    desktop.shows(&window, "the frame is drawn", &frame);
+
+    let count = |picture: &RgbImage, colour| {
+        picture.enumerate_pixels().filter(|(x, _, it)| *x < 500 && it.0 == colour).count()
+    };
+    let has = |what, red: bool, black: bool| {
+        eventually(what, || {
+            let picture = desktop.picture(&window);
+            let found = [[255, 0, 0], [0, 0, 0]].map(|colour| count(&picture, colour) > 500);
+            (found == [red, black] && picture != frame).then_some(())
+        })
+    };
+    desktop.xdotool("key i");
+    has("the last call leaves the quads and their shadows", true, true);
+    desktop.xdotool("key Up");
+    has("the call before has no quads", false, true);
+    desktop.xdotool("key Up");
+    has("the one before that has no shadows", false, false);
+    desktop.xdotool("key i");
+    desktop.shows(&window, "the lesson does not notice the inspector", &frame);
+    escape(&desktop, step);
+}

@@ -84,7 +84,7 @@ impl Findings {
                 |it| it.size.aspect() != 1.0,
                 &[Uniforms, VertexShader, Viewport],
             ),
-            ("after time 0", |it| it.time != 0.0, &[Uniforms, Vertices, Item]),
+            ("after time 0", |it| it.time != 0.0, &[Uniforms, Vertices]),
             (
                 "once a frame has gone before",
                 |it| it.frames_before > 0,

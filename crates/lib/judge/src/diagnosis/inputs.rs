@@ -208,8 +208,11 @@ fn of_sampler(pair: &Pair, yours: &Sampler, right: &Sampler) -> Option<(Finding,
         let cause = format!(
             "Its sampler `{name}` reads unit {unit}, which holds {found}{how}. That {FIRST}."
         );
-        let right =
-            format!("At {}, `{name}` should read {wanted}{}.", pair.yours.made, flat(wanted));
+        let described = format!("{wanted}{}", flat(wanted));
+        let right = match described == found.to_string() {
+            true => String::new(),
+            false => format!("At {}, `{name}` should read {described}.", pair.yours.made),
+        };
         // If another texture has been drawn, it may be the wrong one that is read.
         let has_a_pass =
             pair.yours.made.capture.draws().any(|(_, call, _)| !call.target.is_screen());

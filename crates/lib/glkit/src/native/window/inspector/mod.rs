@@ -17,6 +17,8 @@ use picture::Picture;
 
 const PANEL_WIDTH: f32 = 370.0;
 const HISTORY_HEIGHT: f32 = 215.0;
+/// How many calls are in view at once.
+const LISTED: usize = 8;
 const FAINT: Color32 = Color32::from_gray(150);
 
 pub struct Inspector {
@@ -152,13 +154,15 @@ impl Inspector {
             return;
         }
         let row = ui.spacing().interact_size.y;
+        let pitch = row + ui.spacing().item_spacing.y;
         let mut list = ScrollArea::vertical()
             .id_salt("calls")
-            .max_height(9.0 * row)
+            .max_height(LISTED as f32 * pitch)
             .auto_shrink([false, true]);
         if std::mem::take(&mut self.has_jumped) {
-            let above = self.chosen.unwrap_or(0).saturating_sub(3) as f32;
-            list = list.vertical_scroll_offset(above * (row + ui.spacing().item_spacing.y));
+            let above = self.chosen.unwrap_or(0).saturating_sub(LISTED / 2);
+            let above = above.min(calls.len().saturating_sub(LISTED)) as f32;
+            list = list.vertical_scroll_offset(above * pitch);
         }
         list.show_rows(ui, row, calls.len(), |ui, rows| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
