@@ -63,11 +63,11 @@ impl Examiner {
         }
     }
 
-    /// Adds the diagnosis to a verdict, for which `ask` runs the program once more.
+    /// Adds the diagnosis to a verdict, for which `ask` runs the program again.
     pub fn explain(
         &self,
         verdict: &mut Verdict,
-        ask: impl FnOnce(&[Probe]) -> Result<Run>,
+        ask: impl Fn(&[Probe]) -> Result<Run>,
     ) -> Result<()> {
         let Verdict::Wrong(findings) = verdict else { return Ok(()) };
         if let Some(probes) = self.follow_up(findings).filter(|_| findings.diagnosis.is_empty()) {
@@ -79,9 +79,8 @@ impl Examiner {
                 ));
                 return Ok(());
             };
-            if let Some(yours) = ask(&probes)?.ok().and_then(|mut reply| reply.answers.pop()) {
-                self.exam.explain(findings, &yours, &right);
-            }
+            let last = |run: Run| run.ok().and_then(|mut reply| reply.answers.pop());
+            self.exam.explain(findings, &right, |probes| ask(probes).map(last))?;
         }
         findings.recognise(&self.known()?);
         Ok(())

@@ -22,7 +22,8 @@ pub fn run(course: &Course) -> Result<()> {
 pub fn next(bench: &Workbench, step: &Step, verdict: Option<&Verdict>) -> Result<String> {
     let now = match verdict {
         Some(Verdict::Wrong(findings)) => findings.hints(),
-        _ => Vec::new(),
+        Some(Verdict::Pass) | None => Vec::new(),
+        Some(other) => vec![format!("{} Mend that first.", other.headline())],
     };
     let (hints, fault) = (step.spec()?.hints, crc32fast::hash(now.concat().as_bytes()));
     let shown = bench.update(|progress| {

@@ -65,6 +65,23 @@ fn a_shader_is_blamed_once_its_inputs_agree() {
 }
 
 #[test]
+fn a_uniform_that_the_students_shader_means_otherwise_is_tried_before_it_is_blamed() {
+    let (step, shader) = ("basics-7-framebuffer", "shaders/backdrop.frag");
+    let scaled_later = [(MAIN, "0.04 * time", "time"), (shader, "+ scroll", "+ 0.04 * scroll")];
+    let no_blur = (shader, "vec2(x, y) * texel", "vec2(x, y) * float(1 / 320)");
+    let slips = [scaled_later[0], scaled_later[1], no_blur];
+    is_found(step, &slips, &["fragment-shader 6"], &["Look in shaders/backdrop.frag", "no better"]);
+
+    let reworded = (shader, "sum / 25.0", "0.04 * sum");
+    is_found(
+        step,
+        &[(MAIN, "0.04 * time", "0.3 * time"), reworded],
+        &["uniforms 6"],
+        &["`scroll`"],
+    );
+}
+
+#[test]
 fn two_slips_are_both_found_though_one_shows_only_in_the_next_frame() {
     let slips = [
         (MAIN, "glow::TRIANGLE_STRIP", "glow::TRIANGLES"),

@@ -5,7 +5,7 @@ use nalgebra_glm::Vec2;
 
 use crate::camera::Orbit;
 use crate::frame::Replies;
-use crate::gl::{Detail, Recording, Screen, State, Wanted};
+use crate::gl::{Recording, Screen, State, Wanted};
 use crate::lesson::Instance;
 use crate::{Camera, Event, Frame, Gl, Size, inspection};
 
@@ -75,7 +75,7 @@ impl Player {
         let last_size = self.last_size.replace(frame.size);
         let steady = self.continues && !self.adjusted && last_size == Some(frame.size);
         self.gl.begin_frame(steady, self.interactive);
-        if let Some(wanted) = self.wanted {
+        if let Some(wanted) = self.wanted.clone() {
             self.gl.begin_capture(wanted, last_size.is_some());
         }
         self.lesson.draw(&self.gl, &frame);
@@ -116,7 +116,7 @@ impl Player {
         wanted: Wanted,
         draw: impl FnOnce(&mut Self) -> Replies,
     ) -> Option<Recording> {
-        (self.wanted, self.focus) = (Some(wanted), wanted.focus);
+        (self.focus, self.wanted) = (wanted.focus, Some(wanted));
         let recording = draw(self).recording;
         self.wanted = None;
         recording
@@ -124,7 +124,7 @@ impl Player {
 
     /// The present picture's calls, and one pixel's history, in words.
     pub fn inspect(&mut self, pixel: [u32; 2]) -> Option<String> {
-        let wanted = Wanted { focus: Some(pixel), detail: Detail::None };
+        let wanted = Wanted { focus: Some(pixel), ..Wanted::default() };
         Some(inspection::report(&self.record(wanted, |player| player.still(0))?.capture, pixel))
     }
 

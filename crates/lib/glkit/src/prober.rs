@@ -1,6 +1,6 @@
 //! Answers the checker's probes.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use image::RgbaImage;
 use nalgebra_glm::Vec2;
 use probe::{Answer, Capture, Probe, Report};
@@ -26,7 +26,9 @@ impl Prober {
     pub fn answer(&mut self, probe: &Probe) -> Result<Answer> {
         let (mut player, refused) = self.lead_up_to(probe)?;
         (player.wants_export, player.focus) = (true, probe.focus);
-        player.wanted = probe.capture.then_some(Wanted { focus: None, detail: Detail::All });
+        let detail = if probe.capture { Detail::All } else { Detail::None };
+        let wanted = Wanted { focus: None, detail, stand_ins: probe.stand_ins.clone() };
+        player.wanted = (wanted != Wanted::default()).then_some(wanted);
         let replies = player.still(probe.frames_before);
         player.wanted = None;
 
@@ -36,7 +38,8 @@ impl Prober {
             doubts: self.gl.doubts(),
             refused: refused.clone(),
         };
-        let capture = replies.recording.map(|it| with_repeat(it.capture, &mut player, &frame));
+        let recording = replies.recording.filter(|_| probe.capture);
+        let capture = recording.map(|it| with_repeat(it.capture, &mut player, &frame));
         self.last = Some((probe.clone(), player, refused));
         Ok(Answer { frame, export: replies.export, report, capture })
     }
@@ -90,7 +93,14 @@ impl Prober {
             refused.extend(chosen.err().map(|error| format!("{error:#}")));
         }
         let mut player = Player::new(&self.gl, lesson, screen);
-        player.load()?;
+        // A lesson that compiles its own shaders has only the driver's log to tell of a failure.
+        player.load().map_err(|error| match self.gl.problems().first() {
+            Some(problem) => {
+                let error = format!("{error:#}");
+                anyhow!("{problem}\n\nThen `new` gave up: {}", error.lines().next().unwrap_or(""))
+            }
+            None => error,
+        })?;
         Ok((player, refused))
     }
 }
@@ -102,8 +112,7 @@ fn with_repeat(capture: Capture, player: &mut Player, frame: &RgbaImage) -> Capt
     }
     player.draw();
     let differs = player.screen.read() != *frame;
-    let outline = Wanted { focus: None, detail: Detail::None };
-    let repeat = differs.then(|| player.record(outline, Player::draw)).flatten();
+    let repeat = differs.then(|| player.record(Wanted::default(), Player::draw)).flatten();
     Capture { repeat: repeat.map(|it| Box::new(it.capture)), ..capture }
 }
 

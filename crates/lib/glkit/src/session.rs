@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use crate::camera::Orbit;
 use crate::frame::Replies;
-use crate::gl::{Detail, Screen, Wanted};
+use crate::gl::{Screen, Wanted};
 use crate::player::Player;
 use crate::smoothing::Smoothing;
 use crate::{Event, Key, Size, inspection};
@@ -114,7 +114,7 @@ impl Session {
         let pointer =
             self.player.pointer.filter(|_| !self.is_smooth && self.player.gl.shows_values());
         let focus = pointer.map(|pointer| [pointer.x as u32, pointer.y as u32]);
-        self.player.wanted = focus.map(|_| Wanted { focus, detail: Detail::None });
+        self.player.wanted = focus.map(|_| Wanted { focus, ..Wanted::default() });
         self.replies = self.player.draw();
         self.player.wanted = None;
         self.shown = self.replies.recording.take().and_then(|it| inspection::shown(&it.capture));

@@ -2,10 +2,15 @@
 
 use probe::{Answer, Capture, Probe};
 
+use crate::regions::agree;
 use crate::{Fault, Finding, Findings, Judge, Stage, Symptom, Verdict, compare, diagnosis};
 
 /// A probe whose fault is this many times smaller than another's is not the one to explain.
 const SLIGHT: f32 = 20.0;
+/// A picture is better once no more than this share of its fault is left.
+const BETTER: f32 = 0.9;
+/// How many levels apart two drawings of one frame may be.
+const ROUNDING: u8 = 3;
 
 pub struct Exam {
     pub judge: Judge,
@@ -52,8 +57,8 @@ impl Exam {
         if passes { Verdict::Pass } else { Verdict::Wrong(Box::new(findings)) }
     }
 
-    /// The probes that give a capture of the frame to be explained, if one is needed. That frame is
-    /// the last, and those before it are the ones whose lesson it goes on with.
+    /// The probes that give a capture of the frame to be explained. That frame is the last, and those
+    /// before it are the ones whose lesson it goes on with.
     pub fn follow_up(&self, findings: &Findings) -> Option<Vec<Probe>> {
         let (probe, fault) = findings.faults.first()?;
         let last = self.probes.iter().position(|it| it == probe)?;
@@ -62,15 +67,39 @@ impl Exam {
         Some([Probe::leading_up_to(&self.probes, last), &[captured]].concat())
     }
 
-    /// Adds what the last answer to [`Self::follow_up`] shows, beside a right program's capture.
-    pub fn explain(&self, findings: &mut Findings, yours: &Answer, right: &Capture) {
-        let Some(((_, fault), capture)) = findings.faults.first().zip(yours.capture.as_ref())
-        else {
-            return;
-        };
+    /// Adds the diagnosis, given a right program's capture of the frame to be explained. `ask` runs
+    /// the student's program again, and gives its last answer if it gives any.
+    pub fn explain<E>(
+        &self,
+        findings: &mut Findings,
+        right: &Capture,
+        ask: impl Fn(&[Probe]) -> Result<Option<Answer>, E>,
+    ) -> Result<(), E> {
+        let Some(mut probes) = self.follow_up(findings) else { return Ok(()) };
+        let (probe, fault) = &findings.faults[0];
+        let Some(Answer { frame, capture: Some(yours), .. }) = ask(&probes)? else { return Ok(()) };
         // A program that draws something else each time has not shown us the frame that was wrong.
-        if !fault.is_in_frame || yours.frame == fault.yours {
-            findings.diagnosis = diagnosis::diagnose(self.judge, fault, capture, right);
+        // But a renderer may blend unrounded colours, until a capture has it round them.
+        let mut pixels = frame.pixels().zip(fault.yours.pixels());
+        if fault.is_in_frame && !pixels.all(|(a, b)| agree(a.0, b.0, ROUNDING)) {
+            return Ok(());
         }
+
+        let mut diagnosis = diagnosis::diagnose(self.judge, fault, &yours, right);
+        let expected = self.probes.iter().zip(&self.expected).find(|(it, _)| *it == probe);
+        for finding in &mut diagnosis {
+            let Some(experiment) = finding.experiment.take() else { continue };
+            probes.pop();
+            probes.push(Probe { stand_ins: experiment.stand_ins.clone(), ..probe.clone() });
+            let helps = ask(&probes)?.zip(expected).is_some_and(|(tried, (_, expected))| {
+                compare(self.judge, &tried, expected)
+                    .is_none_or(|left| left.severity < BETTER * fault.severity)
+            });
+            if !helps {
+                *finding = experiment.refute(finding);
+            }
+        }
+        findings.diagnosis = diagnosis;
+        Ok(())
     }
 }

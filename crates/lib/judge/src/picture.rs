@@ -56,8 +56,11 @@ pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> Rgb
     let enlarged =
         |panel: RgbImage| RgbImage::from_fn(width, height, |x, y| panel[(x / scale, y / scale)]);
     let [first, second, difference] = [first, second, difference].map(enlarged);
-    let panels =
-        [(frames[0].0, first), (frames[1].0, second), ("blue: the first is darker", difference)];
+    let panels = [
+        (frames[0].0, first),
+        (frames[1].0, second),
+        ("blue: darker, orange: lighter", difference),
+    ];
     let pitch = width.max(240) + MARGIN;
     let mut picture =
         RgbImage::from_pixel(3 * pitch + MARGIN, height + CAPTION + 2 * MARGIN, PAPER);

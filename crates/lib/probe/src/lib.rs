@@ -13,5 +13,5 @@ mod size;
 pub use answer::{Answer, Export, Report};
 pub use capture::Capture;
 pub use key::Key;
-pub use question::{Probe, Probes};
+pub use question::{Probe, Probes, StandIn};
 pub use size::Size;

@@ -41,6 +41,16 @@ pub struct Probe {
     pub capture: bool,
     /// The pixel that the capture is to tell most about.
     pub focus: Option<[u32; 2]>,
+    pub stand_ins: Vec<StandIn>,
+}
+
+/// A value that one draw is to have for a uniform, in place of the lesson's own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StandIn {
+    /// Which of the frame's clears and draws, counted from 1.
+    pub call: usize,
+    pub name: String,
+    pub values: Vec<f32>,
 }
 
 impl Default for Probe {
@@ -60,6 +70,7 @@ impl Default for Probe {
             plain: false,
             capture: false,
             focus: None,
+            stand_ins: Vec::new(),
         }
     }
 }

@@ -18,6 +18,31 @@ pub struct Uniform {
     pub name: String,
     pub rows: usize,
     pub values: Vec<f32>,
+    kind: u32,
+}
+
+impl Uniform {
+    /// The program must be in use.
+    pub fn set(&self, gl: &glow::Context, program: glow::Program, values: &[f32]) {
+        let location = unsafe { gl.get_uniform_location(program, &self.name) };
+        let (at, integers) = (location.as_ref(), values.iter().map(|&it| it as i32));
+        let integers = &integers.collect::<Vec<_>>();
+        unsafe {
+            match names::shape_of(self.kind) {
+                Some((1, 1, true)) => gl.uniform_1_f32_slice(at, values),
+                Some((1, 2, true)) => gl.uniform_2_f32_slice(at, values),
+                Some((1, 3, true)) => gl.uniform_3_f32_slice(at, values),
+                Some((1, _, true)) => gl.uniform_4_f32_slice(at, values),
+                Some((2, _, true)) => gl.uniform_matrix_2_f32_slice(at, false, values),
+                Some((3, _, true)) => gl.uniform_matrix_3_f32_slice(at, false, values),
+                Some((_, _, true)) => gl.uniform_matrix_4_f32_slice(at, false, values),
+                Some((_, 1, _)) => gl.uniform_1_i32_slice(at, integers),
+                Some((_, 2, _)) => gl.uniform_2_i32_slice(at, integers),
+                Some((_, 3, _)) => gl.uniform_3_i32_slice(at, integers),
+                _ => gl.uniform_4_i32_slice(at, integers),
+            }
+        }
+    }
 }
 
 pub struct Sampler {
@@ -76,7 +101,7 @@ fn uniform(
         }
         values.extend(floats);
     }
-    Some(Uniform { name: stem.unwrap_or(&active.name).into(), rows, values })
+    Some(Uniform { name: stem.unwrap_or(&active.name).into(), rows, values, kind: active.utype })
 }
 
 fn sampler(

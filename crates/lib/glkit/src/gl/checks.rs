@@ -72,7 +72,7 @@ pub fn before_upload(
         needed if needed <= bytes => Ok(()),
         _ if row * rows == bytes => Err(format!(
             "the rows would come out skewed: each is {row} bytes long, and with an \
-             `UNPACK_ALIGNMENT` of {alignment} GL begins one every {pitch}. Call `pixel_store_i32` first"
+             `UNPACK_ALIGNMENT` of {alignment} GL begins one every {pitch}. Set it to 1 first, with `pixel_store_i32`"
         )),
         _ => Err(format!(
             "an image of {size} in this format and type takes {} bytes, and is given {bytes}",

@@ -2,6 +2,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Experiment;
+
 /// Where something goes wrong: before GL, among the calls, or down the pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -46,6 +48,8 @@ pub struct Finding {
     pub right: String,
     /// Whether it might be the cause, and no more can be said.
     pub(super) is_indirect: bool,
+    /// What has to be tried before it can be told.
+    pub(crate) experiment: Option<Experiment>,
 }
 
 impl Stage {
@@ -71,6 +75,7 @@ impl Finding {
             cause,
             right: String::new(),
             is_indirect: false,
+            experiment: None,
         }
     }
 

@@ -20,7 +20,9 @@ pub enum Reader {
 }
 
 impl Reader {
-    fn shader(self, draw: &Draw) -> &Shader {
+    pub const BOTH: [Self; 2] = [Self::Vertex, Self::Fragment];
+
+    pub fn shader(self, draw: &Draw) -> &Shader {
         match self {
             Self::Vertex => &draw.vertex_shader,
             Self::Fragment => &draw.fragment_shader,
@@ -76,10 +78,18 @@ fn matched<'a>(pair: &Pair<'a>, reader: Reader) -> Matched<'a> {
     Matched { pairs, own, lacking }
 }
 
+/// The student's uniforms whose values are not a right program's, each with that program's.
+pub fn differing<'a>(
+    pair: &Pair<'a>,
+    reader: Reader,
+    tolerance: f32,
+) -> impl Iterator<Item = (&'a Uniform, &'a Uniform)> + use<'a> {
+    matched(pair, reader).pairs.into_iter().filter(move |(a, b)| !same_values(a, b, tolerance))
+}
+
 /// The first of a shader's uniforms that differs.
 pub fn uniform(pair: &Pair, reader: Reader, tolerance: f32) -> Option<Finding> {
-    let Matched { pairs, .. } = matched(pair, reader);
-    let (yours, right) = pairs.into_iter().find(|(a, b)| !same_values(a, b, tolerance))?;
+    let (yours, right) = differing(pair, reader, tolerance).next()?;
     let name = &yours.name;
     let cause = format!("Its uniform `{name}`{}, {FIRST}.", provenance(yours));
     let right = match yours.rows {
@@ -90,7 +100,7 @@ pub fn uniform(pair: &Pair, reader: Reader, tolerance: f32) -> Option<Finding> {
 }
 
 /// As `, which src/main.rs:80 set to 0.5`.
-fn provenance(uniform: &Uniform) -> String {
+pub fn provenance(uniform: &Uniform) -> String {
     let is_short = uniform.values.len() <= 4;
     match &uniform.set_at {
         Some(line) if is_short => format!(", which {line} set to {uniform}"),

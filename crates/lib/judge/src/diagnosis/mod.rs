@@ -5,6 +5,7 @@
 //! ours in all else. Then the first input that differs is the finding, or else the shader is.
 
 mod effect;
+mod experiment;
 mod finding;
 mod geometry;
 mod inputs;
@@ -19,6 +20,7 @@ use probe::capture::Items;
 
 use crate::regions::Pixel;
 use crate::{Fault, Judge};
+use experiment::Experiment;
 pub use finding::{Finding, Stage};
 use pairing::Pairing;
 use side::Side;
@@ -78,7 +80,8 @@ fn in_the_calls(judge: Judge, fault: &Fault, yours: &Capture, right: &Capture) -
     let mut distinct: Vec<Finding> = Vec::new();
     for finding in findings {
         if !distinct.iter().any(|other| other.has_the_cause_of(&finding)) {
-            distinct.push(finding);
+            distinct
+                .push(Finding { experiment: Experiment::on(&finding, &case.pairing), ..finding });
         }
     }
     distinct

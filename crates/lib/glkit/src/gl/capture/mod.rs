@@ -1,4 +1,4 @@
-//! Records a frame's clears and draws, for a verdict or for the inspector. It changes no picture.
+//! Records a frame's clears and draws, for a verdict or for the inspector. Looking changes no picture.
 
 mod geometry;
 mod replay;
@@ -8,8 +8,8 @@ mod tools;
 
 use std::rc::Rc;
 
-use probe::Capture;
 use probe::capture::{Area, Buffers, Call, Clear, Draw, Shader, Target, Uniform, Work};
+use probe::{Capture, StandIn};
 
 use super::glsl::{ASKS_COUNT, Glsl};
 use super::ledger::Line;
@@ -25,16 +25,18 @@ pub use tools::Tools;
 const MOST_CALLS: usize = 20_000;
 
 /// How much a capture is to hold, beyond each call's inputs.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Wanted {
     /// The pixel whose history is kept.
     pub focus: Option<[u32; 2]>,
     pub detail: Detail,
+    pub stand_ins: Vec<StandIn>,
 }
 
 /// The calls whose every fragment and texture is looked at.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Detail {
+    #[default]
     None,
     /// Each, for a judge.
     All,
@@ -174,11 +176,16 @@ impl Recorder {
         let focus = self.focus().zip(bounds).map(|(focus, bounds)| focus.within(bounds));
         let at_focus = forecast(focus.filter(|area| !area.is_empty()), true);
 
+        let number = self.recording.capture.calls.len() + 1;
+        let stand_in = self.wanted.stand_ins.iter().find(|it| it.call == number);
+        let own = stand_in.and_then(|it| uniforms.iter().find(|own| own.name == it.name));
+        own.zip(stand_in).inspect(|(own, it)| own.set(gl.raw(), program, &it.values));
         issue();
+        own.inspect(|own| own.set(gl.raw(), program, &own.values));
 
         let fragments = everywhere.zip(replay.as_ref()).map(|(it, replay)| replay.fragments(it));
         let at_focus = at_focus.zip(replay.as_ref()).and_then(|(it, replay)| replay.fragment(it));
-        let uniform = |active::Uniform { name, rows, values }| {
+        let uniform = |active::Uniform { name, rows, values, .. }| {
             let ledger = gl.ledger();
             let set_at = ledger.programs.get(&program).and_then(|it| it.uniforms.get(&name)?.1);
             Uniform { set_at: set_at.map(|line| line.to_string()), name, values, rows }

@@ -62,7 +62,8 @@ impl Inspector {
     }
 
     fn wanted(&self) -> Wanted {
-        Wanted { focus: self.focus, detail: self.chosen.map_or(Detail::None, Detail::One) }
+        let detail = self.chosen.map_or(Detail::None, Detail::One);
+        Wanted { focus: self.focus, detail, ..Wanted::default() }
     }
 
     pub fn is_stale(&self) -> bool {
@@ -103,7 +104,7 @@ impl Inspector {
     pub fn show(&mut self, context: &Context) {
         let Some((wanted, recording)) = self.latest.take() else { return };
         match &recording {
-            Ok(recording) => self.panels(context, recording, wanted),
+            Ok(recording) => self.panels(context, recording, wanted.detail),
             Err(error) => {
                 _ = CentralPanel::default().show(context, |ui| ui.monospace(format!("{error:#}")))
             }
@@ -111,9 +112,9 @@ impl Inspector {
         self.latest = Some((wanted, recording));
     }
 
-    fn panels(&mut self, context: &Context, recording: &Recording, wanted: Wanted) {
+    fn panels(&mut self, context: &Context, recording: &Recording, detail: Detail) {
         let calls = &recording.capture.calls;
-        let Detail::One(shown) = wanted.detail else { return };
+        let Detail::One(shown) = detail else { return };
         SidePanel::right("calls").default_width(PANEL_WIDTH).show(context, |ui| {
             ui.take_available_width();
             self.heading(ui);
