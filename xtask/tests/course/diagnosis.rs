@@ -190,7 +190,8 @@ fn a_damaged_capture_is_refused_or_read_and_never_stops_the_judge() {
         }
         answer.capture = Capture::from_bytes(&capture.to_bytes(0).unwrap()).ok();
         read += usize::from(answer.capture.is_some());
-        judge::Exam::explain(&examiner, &mut findings.clone(), &answer, &right);
+        let ask = |_: &[_]| anyhow::Ok(Some(answer.clone()));
+        judge::Exam::explain(&examiner, &mut findings.clone(), &right, ask).unwrap();
     }
     assert!((20..55).contains(&read), "{read}");
 }
