@@ -165,6 +165,8 @@ pub fn read<T: bytemuck::Pod>(
     let [x, y, width, height] = from_the_bottom(area, of);
     let mut pixels = bytemuck::zeroed_vec(area.len());
     unsafe {
+        // Mesa's llvmpipe may not wait for a framebuffer that has been bound anew since its clear.
+        gl.finish();
         gl.bind_buffer(PIXEL_PACK_BUFFER, None);
         gl.pixel_store_i32(PACK_ALIGNMENT, 1);
         let bytes = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut pixels)));

@@ -79,6 +79,8 @@ impl Panel {
         let context = self.input.egui_ctx().clone();
         let output = context.run(self.input.take_egui_input(window), |context| {
             if let Some(inspector) = &mut inspector {
+                let above = egui::TopBottomPanel::top("errors");
+                above.show_animated(context, !errors.is_empty(), |ui| error_box(ui, errors));
                 return inspector.show(context);
             }
             let comparing = expected.as_mut().is_some_and(|expected| expected.show(context, gl));
@@ -206,20 +208,18 @@ fn beside_the_pointer(context: &Context, text: &str) {
 }
 
 fn show_errors(context: &Context, errors: &[String]) {
-    if errors.is_empty() {
-        return;
-    }
-    let frame = egui::Frame::new()
-        .fill(Color32::from_rgb(110, 20, 25))
-        .inner_margin(MARGIN)
-        .corner_radius(6);
-    egui::Area::new(egui::Id::new("errors")).anchor(Align2::LEFT_BOTTOM, [MARGIN, -MARGIN]).show(
-        context,
-        |ui| {
+    if !errors.is_empty() {
+        let area = egui::Area::new(egui::Id::new("errors"));
+        area.anchor(Align2::LEFT_BOTTOM, [MARGIN, -MARGIN]).show(context, |ui| {
             ui.set_max_width(context.content_rect().width() - 4.0 * MARGIN);
-            frame.show(ui, |ui| {
-                ui.label(RichText::new(errors.join("\n\n")).monospace().color(Color32::WHITE))
-            });
-        },
-    );
+            error_box(ui, errors);
+        });
+    }
+}
+
+fn error_box(ui: &mut Ui, errors: &[String]) {
+    let frame = egui::Frame::new().fill(Color32::from_rgb(110, 20, 25));
+    frame.inner_margin(MARGIN).corner_radius(6).show(ui, |ui| {
+        ui.label(RichText::new(errors.join("\n\n")).monospace().color(Color32::WHITE))
+    });
 }
