@@ -280,6 +280,8 @@ fn watch(student: &Copy) {
         &[(FRAGMENT, "visibility, 1.0", "visibility, visibility")],
         &student.own_crate(),
     );
+    terminal.shows("shaders/quad.frag.");
+    succeeds(&mut terminal.tmux(&["send-keys", "h"]));
     terminal.shows("The shadows are holes");
     student.edit(
         "crates/mine/planar/shaders/quad.frag",

@@ -13,9 +13,10 @@ use crate::course::{Step, Worksheet};
 use crate::sources;
 
 /// The manual's chapters in reading order. Any others follow, alphabetically.
-const MANUAL: [&str; 8] = [
+const MANUAL: [&str; 9] = [
     "getting-started",
     "students",
+    "debugging",
     "glkit",
     "instructors",
     "formats",

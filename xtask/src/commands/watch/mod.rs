@@ -201,8 +201,12 @@ impl<'a> Watch<'a> {
         let (Some(program), Some(Verdict::Wrong(findings))) = (&self.program, &self.verdict) else {
             return Ok(());
         };
-        let Some(probes) = self.examiner.follow_up(findings) else { return Ok(()) };
-        let call = findings.diagnosis.first().and_then(|finding| finding.call);
+        let Some(mut probes) = self.examiner.follow_up(findings) else { return Ok(()) };
+        let (call, pixel) =
+            findings.diagnosis.first().map(|it| (it.call, it.pixel)).unwrap_or_default();
+        if let Some(last) = probes.last_mut() {
+            last.focus = pixel.or(last.focus);
+        }
         self.window.show(program, self.step, Some(Inspection { probes, call }))
     }
 }

@@ -52,7 +52,7 @@ impl Experiment {
 
     /// What is left of a finding whose experiment has not helped.
     pub(crate) fn refute(self, finding: &Finding) -> Finding {
-        let Finding { call, symptom, .. } = finding.clone();
-        Finding { call, symptom, ..Finding::new(self.stage, self.shader, self.cause) }
+        let Finding { call, pixel, symptom, .. } = finding.clone();
+        Finding { call, pixel, symptom, ..Finding::new(self.stage, self.shader, self.cause) }
     }
 }

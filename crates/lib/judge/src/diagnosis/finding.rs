@@ -36,6 +36,8 @@ pub struct Finding {
     pub stage: Stage,
     /// Which of the frame's calls, counted from 1.
     pub call: Option<usize>,
+    /// Where it shows, if the symptom names a place.
+    pub pixel: Option<[u32; 2]>,
     /// What within the stage, such as a uniform's name.
     pub subject: String,
     /// What the program has there, with nothing in it that depends on the driver or on a line.
@@ -69,6 +71,7 @@ impl Finding {
         Self {
             stage,
             call: None,
+            pixel: None,
             subject: subject.to_string(),
             value: String::new(),
             symptom: String::new(),

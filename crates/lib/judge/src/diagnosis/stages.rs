@@ -44,7 +44,8 @@ impl Case<'_> {
             };
         Some(match finding.symptom.is_empty() {
             true => {
-                finding.with_right(right).about(pair.yours.made, effect::symptom(pair, difference))
+                let finding = Finding { pixel: Some(pixel.into()), right, ..finding };
+                finding.about(pair.yours.made, effect::symptom(pair, difference))
             }
             false => finding,
         })

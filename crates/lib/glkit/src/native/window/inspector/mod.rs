@@ -143,7 +143,7 @@ impl Inspector {
         let frame = self
             .probes
             .last()
-            .map(|it| format!("This is the checker's frame `{}`: {it}.\n", it.name));
+            .map(|it| format!("This is the checker's frame “{}”: {it}.\n", it.name));
         let keys = "Up and Down step through the calls. I goes back.";
         ui.label(RichText::new(frame.unwrap_or_default() + keys).color(FAINT));
         ui.separator();
