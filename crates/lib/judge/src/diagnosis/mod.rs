@@ -4,12 +4,14 @@
 //! pixels is looked into, and only as far as that difference leads: a right program may differ from
 //! ours in all else. Then the first input that differs is the finding, or else the shader is.
 
+mod clears;
 mod effect;
 mod experiment;
 mod finding;
 mod geometry;
 mod inputs;
 mod items;
+mod order;
 mod pairing;
 mod side;
 mod stages;

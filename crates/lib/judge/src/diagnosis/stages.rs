@@ -2,11 +2,11 @@
 
 use probe::capture::{Fate, Setting};
 
+use super::clears::Buffer;
 use super::effect::{self, Difference, Kind};
 use super::inputs::{self, LOOSELY, Reader, TIGHTLY};
 use super::pairing::Pair;
-use super::state::{self, Buffer};
-use super::{Case, Finding, Stage, geometry};
+use super::{Case, Finding, Stage, geometry, state};
 use crate::regions::Pixel;
 
 const DEPTH: [Setting; 3] = [Setting::DepthTest, Setting::DepthMask, Setting::PolygonOffset];
