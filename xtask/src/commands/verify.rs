@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use console::style;
-use judge::{Findings, Verdict};
+use judge::{Findings, Stage, Verdict};
 use rayon::prelude::*;
 
 use crate::course::{Course, Step};
@@ -39,7 +39,8 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
         let verdicts = trial.verdicts(None)?;
         let mut sound = assess(&trial, &verdicts, "verified")?;
         if arguments.softpipe {
-            let others = trial.verdicts(Some("softpipe"))?;
+            let mut others = trial.verdicts(Some("softpipe"))?;
+            others.iter_mut().zip(&verdicts).for_each(excuse_z_fighting);
             sound &= drivers_agree(&trial, &verdicts, &others);
             sound &= assess(&trial, &others, "verified on softpipe")?;
         }
@@ -87,6 +88,18 @@ fn places(verdict: &Verdict) -> Vec<String> {
     match verdict {
         Verdict::Wrong(findings) => findings.diagnosis.iter().map(|it| it.place()).collect(),
         _ => Vec::new(),
+    }
+}
+
+/// Each rasteriser z-fights in a pattern of its own, so such a mistake is known by its picture on
+/// only one. On another, the very same finding on the depth test is enough.
+fn excuse_z_fighting(verdicts: (&mut Verdict, &Verdict)) {
+    if let (Verdict::Wrong(there), Verdict::Wrong(here)) = verdicts
+        && there.known.is_empty()
+        && matches!(&there.diagnosis[..], [only] if only.stage == Stage::Depth)
+        && there.signature() == here.signature()
+    {
+        there.known.clone_from(&here.known);
     }
 }
 
