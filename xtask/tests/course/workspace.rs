@@ -22,13 +22,18 @@ fn libraries(arguments: &[&str]) -> BTreeSet<(String, String)> {
 
 #[test]
 fn glkit_is_built_once_for_every_step_and_test() {
-    let alone = libraries(&["--package=glkit", "--edges=normal,build"]);
-    let together = libraries(&["--workspace"]);
-    let differing: Vec<_> = alone
-        .difference(&together)
-        .map(|(name, _)| together.iter().find(|(other, _)| other == name))
-        .collect();
-    assert!(differing.is_empty(), "ask for these features in crates/lib/features: {differing:#?}");
+    for target in ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-msvc", "aarch64-apple-darwin"] {
+        let alone = libraries(&["--target", target, "--package=glkit", "--edges=normal,build"]);
+        let together = libraries(&["--target", target, "--workspace"]);
+        let differing: Vec<_> = alone
+            .difference(&together)
+            .map(|(name, _)| together.iter().find(|(other, _)| other == name))
+            .collect();
+        assert!(
+            differing.is_empty(),
+            "for {target}, ask in crates/lib/features for {differing:#?}"
+        );
+    }
 }
 
 #[test]
