@@ -29,7 +29,7 @@ pub(crate) fn run(step: Step) -> ExitCode {
 fn perform(step: Step) -> Result<()> {
     let (options, lesson) = Options::read(step)?;
     if let Task::Window = options.task() {
-        return match window::connect() {
+        return match window::connect(&options) {
             Ok(display) => window::open(display, step, &options, lesson),
             Err(why) => headless::instead_of_window(step, &options, lesson, &why),
         };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
-use winit::event_loop::EventLoopProxy;
+use winit::event_loop::{EventLoopBuilder, EventLoopProxy};
 use winit::window::{Window, WindowAttributes};
 
 use super::Notice;
@@ -14,6 +14,17 @@ use super::expected::{Expected, Layout};
 use super::panel::Panel;
 use crate::camera::Orbit;
 use crate::session::Session;
+
+const IS_MACOS: bool = cfg!(target_os = "macos");
+
+/// A program that starts on macOS takes the keyboard, unless it is told not to.
+pub fn stay_behind(_builder: &mut EventLoopBuilder<Notice>) {
+    #[cfg(target_os = "macos")]
+    {
+        use winit::platform::macos::EventLoopBuilderExtMacOS;
+        _builder.with_activate_ignoring_other_apps(false);
+    }
+}
 
 pub struct Handover {
     file: PathBuf,
@@ -24,9 +35,12 @@ pub struct Handover {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct View {
-    /// Wayland tells no window where it is.
+    /// Of the corner that a new window is placed by: that of its contents on macOS, and that of its
+    /// frame elsewhere. Wayland tells no window where it is.
     position: Option<(i32, i32)>,
     size: (u32, u32),
+    /// Pixels to a point, on the screen that it is on.
+    scale: f64,
     time: f32,
     paused: bool,
     orbit: Orbit,
@@ -46,10 +60,17 @@ impl Handover {
 
     /// Opens where the last window was, and leaves the keyboard with the student's editor.
     pub fn place(&self, attributes: WindowAttributes) -> WindowAttributes {
-        let mut attributes = attributes.with_active(false);
-        if let Some(view) = &self.left {
-            attributes.inner_size = Some(PhysicalSize::<u32>::from(view.size).into());
-            attributes.position = view.position.map(|it| PhysicalPosition::<i32>::from(it).into());
+        // On macOS, only a window that is visible from the first can appear and stay inactive.
+        let attributes = attributes.with_active(false).with_visible(IS_MACOS);
+        let Some(view) = &self.left else { return attributes };
+        let size = PhysicalSize::<u32>::from(view.size);
+        let position = view.position.map(PhysicalPosition::<i32>::from);
+        let mut attributes = attributes.with_inner_size(size);
+        attributes.position = position.map(Into::into);
+        if IS_MACOS {
+            // Its desktop is laid out in points, and winit would use the main screen's scale.
+            attributes.inner_size = Some(size.to_logical::<f64>(view.scale).into());
+            attributes.position = position.map(|it| it.to_logical::<f64>(view.scale).into());
         }
         attributes
     }
@@ -78,9 +99,11 @@ impl Handover {
         expected: &Option<Expected>,
     ) {
         let time = session.player.time;
+        let position = if IS_MACOS { window.inner_position() } else { window.outer_position() };
         let view = View {
-            position: window.outer_position().ok().map(Into::into),
+            position: position.ok().map(Into::into),
             size: window.inner_size().into(),
+            scale: window.scale_factor(),
             time: if session.paused { time } else { time.ceil() },
             paused: session.paused,
             orbit: session.player.orbit,

@@ -31,12 +31,16 @@ pub enum Notice {
 }
 
 /// Reaches the desktop, or says why it cannot be reached.
-pub fn connect() -> Result<EventLoop<Notice>, String> {
+pub fn connect(options: &Options) -> Result<EventLoop<Notice>, String> {
     // winit begins its message with a line of its own source code.
     let cause = |message: String| {
         message.rsplit(": ").next().unwrap_or_default().trim_end_matches('.').to_owned()
     };
-    EventLoop::with_user_event().build().map_err(|error| cause(error.to_string()))
+    let mut builder = EventLoop::with_user_event();
+    if options.handover.is_some() {
+        handover::stay_behind(&mut builder);
+    }
+    builder.build().map_err(|error| cause(error.to_string()))
 }
 
 pub fn open(

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::num::NonZeroU32;
+use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::{Context, Result, anyhow};
 use glutin::config::{Config, ConfigTemplateBuilder};
@@ -36,8 +37,9 @@ impl GlWindow {
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
         // The lesson has its own depth and stencil buffers: the window is only shown the result.
         let template = ConfigTemplateBuilder::new().with_depth_size(0).with_stencil_size(0);
-        let (window, config) =
-            build(builder, template, plainest).map_err(|error| anyhow!("{error}"))?;
+        let built = panic::catch_unwind(AssertUnwindSafe(|| build(builder, template, plainest)));
+        let built = built.map_err(|_| anyhow!("it has no pixel format for a window"))?;
+        let (window, config) = built.map_err(|error| anyhow!("{error}"))?;
         let window = window.context("the desktop gave no window")?;
 
         let display = config.display();
@@ -49,7 +51,14 @@ impl GlWindow {
         let context = context.make_current(&surface)?;
         // Where there is no vertical sync to wait for, the viewer's own clock paces the frames.
         surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN)).ok();
-        Ok(Self { gl: context::load(&display), context, surface, window })
+        Ok(Self { gl: context::load(&display)?, context, surface, window })
+    }
+
+    /// On macOS this takes the keyboard too, so a window that is in view already is let be.
+    pub fn show(&self) {
+        if self.window.is_visible() != Some(true) {
+            self.window.set_visible(true);
+        }
     }
 
     /// The size in pixels; none while the window is minimised.
@@ -75,5 +84,18 @@ fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
         let transparent = config.supports_transparency() == Some(true);
         (config.color_buffer_type() != Some(rgb8), config.num_samples(), transparent)
     };
-    configs.min_by_key(faults).expect("glutin reports an error when there is no config")
+    // There may be none, and a picker cannot return an error. This unwinds, and prints nothing.
+    configs.min_by_key(faults).unwrap_or_else(|| panic::resume_unwind(Box::new(())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_driver_with_no_config_is_an_error_and_no_panic() {
+        let build = |_, _, pick: Picker| Ok((None, pick(Box::new(std::iter::empty()))));
+        let error = GlWindow::create(build, Window::default_attributes()).err().unwrap();
+        assert!(error.to_string().contains("no pixel format"), "{error}");
+    }
 }

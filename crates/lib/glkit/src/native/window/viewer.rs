@@ -110,7 +110,7 @@ impl Viewer {
             viewer.inspector = Some(Inspector::new(step, Probes::read(file)?.list, chosen));
             viewer.session.paused = true;
         }
-        viewer.window.window.set_visible(true);
+        viewer.window.show();
         Ok(viewer)
     }
 
