@@ -52,8 +52,7 @@ pub fn run(mut command: Command, limits: Limits) -> Result<Outcome> {
     let (printing, printer) = io::pipe()?;
     let stdout = if limits.output.is_some() { Stdio::piped() } else { printer.try_clone()?.into() };
     command.stdin(Stdio::null()).stdout(stdout).stderr(printer);
-    let mut child = command
-        .spawn()
+    let mut child = files::patiently(|| command.spawn())
         .with_context(|| format!("cannot run {}", command.get_program().display()))?;
     // It holds the pipe open.
     drop(command);

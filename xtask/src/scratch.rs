@@ -97,11 +97,15 @@ fn lock_file(folder: &Path) -> Result<File> {
     file.with_context(|| format!("cannot create {}", path.display()))
 }
 
-/// Gives a file a second name or, on a disk that has no links, a copy.
+/// Gives a file a second name or, on a disk that has no links, a copy. Windows holds on to a program
+/// while it runs, so there each name for one is a file of its own.
 pub fn link(from: &Path, to: &Path) -> Result<()> {
-    std::fs::remove_file(to).ok();
-    std::fs::hard_link(from, to)
-        .or_else(|_| std::fs::copy(from, to).map(drop))
+    files::remove(to)?;
+    let is_exe = [from, to].iter().any(|path| path.extension().is_some_and(|it| it == "exe"));
+    if !is_exe && std::fs::hard_link(from, to).is_ok() {
+        return Ok(());
+    }
+    files::patiently(|| std::fs::copy(from, to).map(drop))
         .with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
 }
 

@@ -1,7 +1,7 @@
 //! A student's crate under `crates/mine`: their work, their progress, and the copies kept of both.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -145,7 +145,7 @@ impl Workbench {
             moves
                 .iter()
                 .filter(|(from, _)| from.exists())
-                .try_for_each(|(from, to)| rename(from, to))
+                .try_for_each(|(from, to)| files::rename(from, to))
         };
         let swapped = FOLDERS.into_iter().try_for_each(swap);
         swapped.map_err(|error| with_backup_named(error, &backup)).map(|()| backup)
@@ -202,10 +202,8 @@ impl Workbench {
         let kept = self.folder.join(PASSED).join(&step.name);
         let arriving = kept.with_file_name(format!("{step}{ARRIVING}"));
         let settle = || {
-            if kept.exists() {
-                std::fs::remove_dir_all(&kept)?;
-            }
-            rename(&arriving, &kept)
+            files::remove(&kept)?;
+            files::rename(&arriving, &kept)
         };
         if arriving.exists() {
             settle()?;
@@ -214,7 +212,7 @@ impl Workbench {
             return Ok(());
         }
         sources::create_folder(&self.folder.join(PASSED))?;
-        rename(&self.draft(sources)?.path().join("new"), &arriving)?;
+        files::rename(&self.draft(sources)?.path().join("new"), &arriving)?;
         settle()
     }
 
@@ -258,9 +256,4 @@ pub fn with_backup_named(error: anyhow::Error, backup: &Option<PathBuf>) -> anyh
         Some(backup) => anyhow!("{error:#}\nYour earlier work is in {}.", backup.display()),
         None => error,
     }
-}
-
-fn rename(from: &Path, to: &Path) -> Result<()> {
-    std::fs::rename(from, to)
-        .with_context(|| format!("cannot move {} to {}", from.display(), to.display()))
 }

@@ -49,7 +49,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
         }
 
         let trial = Trial::prepare(course, step, Mistakes::of(step)?)?;
-        std::fs::remove_file(Examiner::signatures_file(step)).ok();
+        files::remove(&Examiner::signatures_file(step))?;
         let mut verdicts = trial.verdicts(None)?;
         written.extend(known_mistakes(&trial, &verdicts)?);
         let known = Examiner::of(step)?.known()?;
@@ -61,7 +61,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
         for stale in
             sources::files_under(&step.frames())?.into_iter().filter(|path| !written.contains(path))
         {
-            std::fs::remove_file(stale)?;
+            files::remove(&stale)?;
         }
         sound &= verify::assess(&trial, &verdicts, "blessed")?;
     }

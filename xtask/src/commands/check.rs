@@ -99,7 +99,7 @@ fn write_picture(bench: &Workbench, verdict: &Verdict) -> Result<Option<PathBuf>
     // One name for every check, so that an image viewer can stay open on it.
     let path = scratch::folder("")?.join(bench.package()).with_extension("png");
     let Some(fault) = verdict.worst_fault() else {
-        std::fs::remove_file(path).ok();
+        files::remove(&path).ok();
         return Ok(None);
     };
     files::write_png(&path, &fault.picture()).map(|()| Some(path))

@@ -259,7 +259,7 @@ impl Handout<'_> {
                 .components()
                 .all(|part| matches!(part, std::path::Component::Normal(_)));
             if is_inside && present(name) == Some(*checksum) {
-                std::fs::remove_file(folder.join(name))?;
+                files::remove(&folder.join(name))?;
                 // A step's folder with no manifest would stop the whole workspace.
                 Path::new(name)
                     .ancestors()

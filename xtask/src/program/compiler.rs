@@ -33,6 +33,7 @@ pub struct Compiler {
     pub(super) worksheet: String,
     pub(super) libraries: Arc<Libraries>,
     pub(super) sandbox: Option<Sandbox>,
+    is_static: bool,
 }
 
 /// A program, or the verdict that there is none.
@@ -44,7 +45,7 @@ impl Compiler {
     }
 
     fn new(step: &Step, libraries: Arc<Libraries>) -> Self {
-        Self { worksheet: step.worksheet.clone(), libraries, sandbox: None }
+        Self { worksheet: step.worksheet.clone(), libraries, sandbox: None, is_static: false }
     }
 
     /// Does `work` with the step's compiler. Cargo takes a while to say that the libraries are as
@@ -69,6 +70,11 @@ impl Compiler {
     /// The same compiler. It and its programs run in the sandbox, if there is one.
     pub fn within(self, sandbox: Option<&Sandbox>) -> Self {
         Self { sandbox: sandbox.cloned(), ..self }
+    }
+
+    /// The same compiler, linking as it must on Windows and macOS.
+    pub fn statically(self) -> Self {
+        Self { is_static: true, ..self }
     }
 
     /// Compilers with the same key make the same program of the same sources.
@@ -125,7 +131,7 @@ impl Compiler {
             "--color=always".into(),
         ];
         let options = own.into_iter().chain(PROFILE.map(String::from)).map(OsString::from);
-        options.chain(self.libraries.arguments()).collect()
+        options.chain(self.libraries.arguments(self.is_static)).collect()
     }
 
     fn shown_folder(&self) -> String {
@@ -237,7 +243,7 @@ fn keep(program: &Path, kept: &Path, notes: &Path, said: &str) -> Result<()> {
     let folder = kept.with_file_name("");
     let sizes = folder.read_dir().into_iter().flatten().flatten().flat_map(|it| it.metadata());
     if sizes.map(|about| about.len()).sum::<u64>() > MOST_KEPT {
-        std::fs::remove_dir_all(&folder)?;
+        files::remove(&folder)?;
     }
     sources::create_folder(&folder)?;
     scratch::link(program, kept)?;

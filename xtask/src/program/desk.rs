@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use tempfile::TempDir;
 
 use super::Compiler;
@@ -13,6 +13,9 @@ use crate::VERSION;
 use crate::process::{self, Limits, Outcome};
 use crate::scratch::{self, Claim};
 use crate::sources::{Sources, create_folder};
+
+/// The variable that names the folder for temporary files.
+pub const TEMPORARY: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
 
 /// A folder for one program.
 pub enum Desk {
@@ -69,9 +72,7 @@ impl Desk {
 
     /// Clears away whatever an earlier job left, and lays out the sources.
     pub fn lay(&self, sources: &Sources) -> Result<()> {
-        if self.top().exists() {
-            std::fs::remove_dir_all(self.top()).context("cannot clear the working folder")?;
-        }
+        files::remove(&self.top())?;
         [self.work(), self.out()].iter().try_for_each(|folder| create_folder(folder))?;
         sources.write(&self.work())
     }
@@ -92,7 +93,7 @@ impl Desk {
             // By this `shader!` reads from the working folder.
             ("SHADOWLAB_SNAPSHOT", "1".into()),
         ];
-        let folders = [("CARGO_MANIFEST_DIR", self.work()), ("TMPDIR", self.top())];
+        let folders = [("CARGO_MANIFEST_DIR", self.work()), (TEMPORARY, self.top())];
         let texts = texts.map(|(name, text)| (name, text.into()));
         texts.into_iter().chain(folders.map(|(name, folder)| (name, folder.into()))).collect()
     }

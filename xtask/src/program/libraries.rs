@@ -124,7 +124,8 @@ impl Libraries {
         rustc.arg(source).args(["--crate-type=dylib", "--crate-name", FRONT, "--edition=2024"]);
         // Calls within it are bound now, and not whenever a program starts.
         rustc.args(["-Cmetadata=shared", "-Clink-arg=-Wl,-Bsymbolic", "-Cstrip=symbols"]);
-        process::output(rustc.arg("-o").arg(library).args(self.arguments_with(None))).map(drop)
+        rustc.args(self.arguments(true)).args(self.dynamic_linking());
+        process::output(rustc.arg("-o").arg(library)).map(drop)
     }
 
     fn shared_library(&self) -> Option<PathBuf> {
@@ -151,13 +152,8 @@ impl Libraries {
     }
 
     /// What `rustc` must be told, to compile a program against these.
-    pub fn arguments(&self) -> Vec<OsString> {
-        self.arguments_with(self.shared_library())
-    }
-
-    fn arguments_with(&self, shared: Option<PathBuf>) -> Vec<OsString> {
-        let joined =
-            |start: &str, path: &Path| OsString::from_iter([start.as_ref(), path.as_os_str()]);
+    pub fn arguments(&self, is_static: bool) -> Vec<OsString> {
+        let shared = self.shared_library().filter(|_| !is_static);
         let mut arguments = vec![joined("-Ldependency=", &self.files())];
         arguments.extend(self.contents.native_folders.iter().map(|it| format!("-L{it}").into()));
         for (name, files) in &self.contents.externs {
@@ -167,15 +163,23 @@ impl Libraries {
             };
             arguments.extend(files.iter().map(|file| joined(&format!("--extern={name}="), file)));
         }
-        if self.shared_library().is_some() {
-            arguments.push("-Cprefer-dynamic".into());
-            for folder in [&self.files(), &self.contents.standard_library] {
-                arguments
-                    .extend(["-Clink-arg=-Xlinker".into(), joined("-Clink-arg=-rpath=", folder)]);
-            }
+        if shared.is_some() {
+            arguments.extend(self.dynamic_linking());
         }
         arguments
     }
+
+    fn dynamic_linking(&self) -> Vec<OsString> {
+        let mut arguments = vec!["-Cprefer-dynamic".into()];
+        for folder in [&self.files(), &self.contents.standard_library] {
+            arguments.extend(["-Clink-arg=-Xlinker".into(), joined("-Clink-arg=-rpath=", folder)]);
+        }
+        arguments
+    }
+}
+
+fn joined(start: &str, path: &Path) -> OsString {
+    OsString::from_iter([start.as_ref(), path.as_os_str()])
 }
 
 /// With the shelf on which libraries for them are kept.

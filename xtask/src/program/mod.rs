@@ -33,7 +33,8 @@ const MOST_FILES_A_PROBE: usize = 16;
 
 /// How the names begin of the variables by which a program finds this machine's GL driver. It is
 /// given no others.
-const DRIVER_VARIABLES: &str = "PATH LD_ DYLD_ SYSTEMROOT WINDIR DISPLAY WAYLAND_ XAUTHORITY XDG_ \
+const DRIVER_VARIABLES: &str = "PATH LD_ DYLD_ DISPLAY WAYLAND_ XAUTHORITY XDG_ \
+    SYSTEMROOT SYSTEMDRIVE WINDIR PROGRAMDATA LOCALAPPDATA \
     EGL_ __EGL_ __GL __NV_ LIBGL_ MESA_ GALLIUM_ LP_ DRI_ VK_";
 
 pub struct Program {
@@ -86,7 +87,7 @@ impl Program {
         let mut command = Command::new(&self.path);
         let desk = self.desk.lock().expect("no panic while a program runs");
         command.current_dir(folder).envs(desk.variables(&self.compiler.worksheet));
-        command.env("CARGO_MANIFEST_DIR", folder).env("TMPDIR", std::env::temp_dir());
+        command.env("CARGO_MANIFEST_DIR", folder).env(desk::TEMPORARY, std::env::temp_dir());
         command
     }
 

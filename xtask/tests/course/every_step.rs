@@ -20,6 +20,19 @@ fn draws_its_reference_frames() {
 }
 
 #[test]
+fn the_last_exercise_of_each_worksheet_passes_when_linked_as_on_windows_and_macos() {
+    let course = course();
+    for worksheet in &course.worksheets {
+        let step = worksheet.exercises().unwrap().pop().unwrap();
+        let compiler = Compiler::for_step(&course, step).unwrap().statically();
+        let program = compiler.solution(&course, step).unwrap();
+        assert!(program.path().metadata().unwrap().len() > 2 * MEGABYTE, "{step} lacks glkit");
+        let verdict = Examiner::of(step).unwrap().examine(&program).unwrap();
+        assert!(verdict.is_pass(), "{step}: {verdict}");
+    }
+}
+
+#[test]
 fn has_its_lesson_and_if_it_is_an_exercise_a_task_and_hints() {
     for step in course().steps() {
         let (lesson, spec) = (files::read_text(&step.readme()).unwrap(), step.spec().unwrap());

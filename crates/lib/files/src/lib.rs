@@ -5,6 +5,8 @@ pub mod images;
 pub mod spelling;
 pub mod text;
 
+mod busy;
+
 use std::fs::File;
 use std::io::{BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -13,6 +15,8 @@ use anyhow::{Context, Result, ensure};
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageBuffer, ImageEncoder, PixelWithColorType};
 use serde::de::DeserializeOwned;
+
+pub use busy::{patiently, remove, rename};
 
 pub const MEGABYTE: u64 = 1 << 20;
 /// The most bytes in a shader, script, source file or TOML file.
@@ -37,7 +41,7 @@ pub fn named(path: impl AsRef<Path>, extension: &str) -> Result<PathBuf> {
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let attempt = || {
         let too_large = || format!("it is larger than the limit of {} MB", limit / MEGABYTE);
-        let file = File::open(path)?;
+        let file = patiently(|| File::open(path))?;
         let length = file.metadata()?.len();
         ensure!(length <= limit, too_large());
         // A pipe or a device has no length, so the limit is kept while reading too.
@@ -82,7 +86,9 @@ pub fn write_with(
         fill(&mut writer)?;
         writer.flush()?;
         drop(writer);
-        draft.persist(path).map_err(|failure| failure.error)?;
+        let mut draft = draft.into_temp_path();
+        patiently(|| std::fs::rename(&draft, path))?;
+        draft.disable_cleanup(true);
         Ok(())
     };
     attempt().with_context(|| cannot_write(path))

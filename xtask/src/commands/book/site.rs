@@ -20,10 +20,7 @@ pub struct Site<'a> {
 impl<'a> Site<'a> {
     /// Starts from an empty folder, so that nothing withheld or removed lingers.
     pub fn begin(course: &'a Course, folder: PathBuf) -> Result<Self> {
-        if folder.exists() {
-            std::fs::remove_dir_all(&folder)
-                .with_context(|| format!("cannot remove {}", folder.display()))?;
-        }
+        files::remove(&folder)?;
         Ok(Self { course, folder })
     }
 

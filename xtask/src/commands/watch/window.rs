@@ -77,7 +77,7 @@ impl Window {
         }
         // The window closes when its standard input does, so it cannot outlive us.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut child = command.spawn().context("cannot open your window")?;
+        let mut child = files::patiently(|| command.spawn()).context("cannot open your window")?;
         let mut lines = BufReader::new(child.stdout.take().context("no pipe")?).split(b'\n');
 
         let old =
