@@ -46,19 +46,31 @@ jobs:
         with:
           path: target/xtask/book/site
 
-  build:
-    name: Build on ${{ matrix.system }}
+  elsewhere:
+    name: Test on ${{ matrix.system }}
     strategy:
       fail-fast: false
       matrix:
-        system: [macos-latest, windows-latest]
+        include:
+          - { system: windows-latest, tests: --workspace }
+          - { system: macos-15-intel, tests: --workspace }
+          # These runners have no GPU, and on Arm Apple's software renderer garbles lines and textures
+          # (actions/runner-images#9712). So this one tests what draws nothing, on its own vectors.
+          - system: macos-latest
+            tests: -p files -p floorplan -p heightmap -p meshes -p raytrace -p sunsweep -p visibility
     runs-on: ${{ matrix.system }}
     steps:
       - uses: actions/checkout@v4
       - name: Install Rust
         run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal
       - uses: Swatinem/rust-cache@v2
+      - name: Install Mesa, as Windows' own OpenGL is 1.1
+        if: runner.os == 'Windows'
+        uses: ssciwr/setup-mesa-dist-win@v2
       - run: cargo build --locked --workspace
+      - run: cargo test --locked --no-fail-fast ${{ matrix.tests }}
+        env:
+          GALLIUM_DRIVER: llvmpipe
 
   publish:
     name: Publish the book

@@ -26,6 +26,14 @@ pub fn course() -> Course {
     Course::open().expect("the course")
 }
 
+/// The second toolchain's Cargo, with a folder of its own for the Windows build.
+pub fn windows_cargo() -> Command {
+    let mut cargo = crate::cargo::cross_tool("cargo");
+    cargo.current_dir(course().root).env("RUSTC", crate::cargo::cross_tool("rustc").get_program());
+    cargo.env("CARGO_TARGET_DIR", crate::scratch::folder("windows").unwrap());
+    cargo
+}
+
 /// A step's solution, compiled as the commands would.
 pub fn solution(step: &str) -> Arc<Program> {
     type Slot = Arc<OnceLock<Arc<Program>>>;

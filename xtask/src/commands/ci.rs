@@ -10,7 +10,7 @@ use super::verify;
 use crate::course::Course;
 use crate::{cargo, process};
 
-/// The systems that CI cannot run, and the packages whose code differs there. The vector code
+/// The other systems, and the packages whose code differs there. The vector code
 /// differs on a Mac's processor.
 const OTHER_SYSTEMS: [(&str, &str); 3] = [
     ("x86_64-pc-windows-msvc", "-p glkit -p xtask -p basics-standalone"),
@@ -23,7 +23,7 @@ const OTHER_SYSTEMS: [(&str, &str); 3] = [
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// [default: all]
+    #[arg(default_values = ["lint", "test", "tools", "cross", "verify"])]
     stages: Vec<Stage>,
 }
 
@@ -39,10 +39,11 @@ enum Stage {
     Cross,
     /// Every exercise's verdicts, on two rasterisers
     Verify,
+    /// The Windows build, under Wine
+    Windows,
 }
 
 pub fn run(course: &Course, Arguments { stages }: Arguments) -> Result<()> {
-    let stages = if stages.is_empty() { Stage::value_variants() } else { &stages };
     let in_turn = |stages: Vec<Stage>| {
         stages.into_iter().try_for_each(|stage| {
             println!("{}", style(format!("== {stage:?}")).bold());
@@ -78,7 +79,8 @@ fn perform(course: &Course, stage: Stage) -> Result<()> {
             )
         }
         Stage::Test => cargo("test --locked"),
-        Stage::Tools => cargo("test --locked --tests -- --ignored"),
+        Stage::Tools => cargo("test --locked --tests -- --ignored --skip wine::"),
+        Stage::Windows => cargo("test --locked --test course -- --ignored wine::"),
         Stage::Verify => {
             ensure!(
                 verify::run(course, verify::Arguments { softpipe: true, ..Default::default() })?,

@@ -25,6 +25,8 @@ mod student;
 mod verdicts;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod wine;
 
 use std::process::Command;
 
