@@ -9,6 +9,7 @@ pub mod testing;
 
 mod cargo;
 mod changes;
+mod class;
 mod grading;
 mod mistakes;
 mod process;

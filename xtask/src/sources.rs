@@ -155,6 +155,15 @@ fn own_files(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
     Ok(found)
 }
 
+/// The folder of a crate in which a file of this name belongs, if it is Rust or GLSL.
+pub fn folder_for(name: &str) -> Option<&'static str> {
+    match name.rsplit_once('.')?.1 {
+        "rs" => Some("src"),
+        "vert" | "frag" | "glsl" => Some("shaders"),
+        _ => None,
+    }
+}
+
 /// Whether a file is one that an editor or a file manager leaves about.
 pub fn is_litter(name: &str) -> bool {
     name.ends_with('~')
@@ -184,4 +193,18 @@ pub fn create_folder(folder: &Path) -> Result<()> {
 pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     path.parent().map_or(Ok(()), create_folder)?;
     files::write(path, bytes)
+}
+
+/// Moves a file or a folder, and makes any folders that lead to its new place.
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    to.parent().map_or(Ok(()), create_folder)?;
+    std::fs::rename(from, to)
+        .with_context(|| format!("cannot move {} to {}", from.display(), to.display()))
+}
+
+/// Moves a file or a folder to the first of `attic/1/name`, `attic/2/name`… that is free.
+pub fn set_aside(path: &Path, attic: &Path, name: &str) -> Result<PathBuf> {
+    let mut places = (1..).map(|number: u32| attic.join(number.to_string()).join(name));
+    let place = places.find(|place| !place.exists()).context("no room for a backup")?;
+    rename(path, &place).map(|()| place)
 }

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::course::{Course, FORMAT, Step, check_format, subfolders};
-use crate::sources::{self, FOLDERS, Sources};
+use crate::course::{Course, FORMAT, Step, Worksheet, check_format, subfolders};
+use crate::sources::{self, FOLDERS, Sources, rename};
 
 /// The folder of a student's crate that holds a copy of the work that passed each step.
 pub const PASSED: &str = "passed";
@@ -21,6 +21,7 @@ pub const PROGRESS: &str = "progress.toml";
 pub struct Workbench {
     pub worksheet: String,
     pub folder: PathBuf,
+    steps: Worksheet,
 }
 
 /// `progress.toml`.
@@ -41,6 +42,29 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// The same, under the numbers that the steps have now.
+    pub fn renumbered(self, worksheet: &Worksheet) -> Self {
+        let now = |name: String| worksheet.name_now(&name);
+        // Of a step that has been removed, the next has the number, and the one before the code.
+        let or_near = |name: String, back: u32| {
+            let (name, steps) = (now(name), &worksheet.steps);
+            let is_gone = name.matches('-').count() > 1 && steps.iter().all(|it| it.name != name);
+            let number =
+                name.split('-').nth(1).and_then(|it| it.parse::<u32>().ok()).filter(|_| is_gone);
+            let near =
+                number.and_then(|number| steps.iter().rfind(|it| it.number + back <= number));
+            near.map_or(name, |step| step.name.clone())
+        };
+        Self {
+            current: self.current.map(|name| or_near(name, 0)),
+            given: self.given.map(|name| or_near(name, 1)),
+            passed: self.passed.into_iter().map(now).collect(),
+            skipped: self.skipped.into_iter().map(now).collect(),
+            hints: self.hints.into_iter().map(|(name, shown)| (now(name), shown)).collect(),
+            ..self
+        }
+    }
+
     /// The steps that earn no mark, whatever the code does.
     pub fn unearned(&self) -> BTreeSet<String> {
         &self.skipped - &self.passed
@@ -60,6 +84,7 @@ impl Workbench {
         Self {
             worksheet: worksheet.into(),
             folder: course.root.join("crates/mine").join(worksheet),
+            steps: course.worksheet(worksheet).cloned().unwrap_or_default(),
         }
     }
 
@@ -205,6 +230,12 @@ impl Workbench {
             files::remove(&kept)?;
             files::rename(&arriving, &kept)
         };
+        // A copy from when the step had another number is the one to replace.
+        for name in self.kept().unwrap_or_default().into_keys() {
+            if self.steps.name_now(&name) == step.name && !kept.exists() {
+                rename(&kept.with_file_name(name), &kept)?;
+            }
+        }
         if arriving.exists() {
             settle()?;
         }
@@ -239,7 +270,7 @@ impl Workbench {
         let read = path.exists().then(|| files::read_toml(&path)).transpose();
         let progress: Progress = read.map_err(remedy)?.unwrap_or_default();
         check_format(progress.format, &path)?;
-        Ok(progress)
+        Ok(progress.renumbered(&self.steps))
     }
 
     pub fn update<T>(&self, change: impl FnOnce(&mut Progress) -> T) -> Result<T> {

@@ -134,3 +134,59 @@ pub fn refuses(command: &mut Command, words: &[&str]) {
         assert!(message.contains(word), "{command:?} did not say `{word}`:\n{message}");
     }
 }
+
+/// A course that is only files, for the tests that run nothing. It does not change with the real one.
+#[cfg(test)]
+pub struct SmallCourse {
+    pub course: Course,
+    pub folder: TempDir,
+}
+
+#[cfg(test)]
+impl SmallCourse {
+    #[expect(clippy::new_without_default)]
+    pub fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let write = |name: &str, text: &str| {
+            crate::sources::write_file(&folder.path().join(name), text).unwrap()
+        };
+        let uses =
+            |step| format!(r#"shader!("fog/0-clear", "a.vert"); shader!("fog/{step}", "a.frag");"#);
+        let borrowed = "#[path = \"../../1-thin/src/haze.rs\"]\nmod haze;\nmod dew;";
+        for (step, keys, code) in [
+            ("fog/0-clear", "judge.by = 'none'", uses("0-clear")),
+            ("fog/1-thin", "judge.by = 'frames'", format!("mod haze;\n{}", uses("1-thin"))),
+            (
+                "fog/2-thick",
+                "judge.by = 'frames'\npoints = 2",
+                format!("{borrowed}\n{}", uses("1-thin")),
+            ),
+            ("rain/0-dry", "judge.by = 'none'", String::new()),
+        ] {
+            let (worksheet, own) = step.split_once('/').unwrap();
+            write(
+                &format!("crates/{worksheet}/worksheet.toml"),
+                "order = 1\ntitle = ''\nsummary = ''",
+            );
+            write(
+                &format!("crates/{step}/step.toml"),
+                &format!("{keys}\npicture = {{}}\n[[probe]]\nname = 'a'"),
+            );
+            write(
+                &format!("crates/{step}/Cargo.toml"),
+                &format!("[package]\nname = \"{worksheet}-{own}\""),
+            );
+            write(&format!("crates/{step}/README.md"), &format!("# {own}"));
+            write(
+                &format!("crates/{step}/src/main.rs"),
+                &format!("//! Weather, step {}: this.\n{code}", &own[..1]),
+            );
+        }
+        write("crates/fog/1-thin/src/haze.rs", r#"shader!("fog/0-clear", "b.vert");"#);
+        write("crates/fog/2-thick/src/dew.rs", "");
+        for shader in ["0-clear/a.vert", "0-clear/b.vert", "0-clear/a.frag", "1-thin/a.frag"] {
+            write(&format!("shaders/fog/{shader}"), shader);
+        }
+        Self { course: Course::at(folder.path()).unwrap(), folder }
+    }
+}

@@ -1,196 +1,157 @@
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+use regex_lite::Regex;
 
+use crate::class::{self, Assignment, Export, Grader, Outputs, Range, Report, Roster, Row, Table};
 use crate::course::Course;
-use crate::grading::{self, Ambiguous, Evidence, Exam, Row, Submission, Work};
+use crate::grading::zip_of;
 use crate::program::Sandbox;
-use crate::scratch;
-use crate::sources;
-
-/// The most of one source file that the report shows.
-const MOST_SHOWN: usize = 50_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     worksheet: String,
-    /// A folder with one zip file or folder for each student
+    /// A course site's export, unpacked or as its zip file; or a file or folder for each student
     #[arg(value_name = "DIR")]
-    submissions: PathBuf,
-    /// The table. The report is written beside it, as FILE.html
+    export: PathBuf,
+    /// The table, in which you may type. The report and the feedback are written beside it
     #[arg(long, value_name = "FILE.csv", value_parser = |text: &str| files::named(text, "csv"))]
     out: PathBuf,
-    /// The last step that was set [default: the worksheet's last]
-    #[arg(long, value_name = "STEP")]
-    through: Option<String>,
+    #[command(flatten)]
+    range: Range,
+    /// The site's own gradebook file, to be filled in as FILE.upload.csv
+    #[arg(long, value_name = "FILE.csv")]
+    roster: Option<PathBuf>,
+    /// The roster's column for these marks [default: its only one, or the worksheet's]
+    #[arg(long, value_name = "NAME", requires = "roster")]
+    column: Option<String>,
+    /// The deadline, for Brightspace and Blackboard, which tell only when work came
+    #[arg(long, value_name = "\"YYYY-MM-DD HH:MM\"", value_parser = deadline)]
+    due: Option<String>,
     /// Run the students' code with all of your own rights
     #[arg(long)]
     no_sandbox: bool,
 }
 
-struct Grader<'a> {
-    worksheet: &'a str,
-    exams: Vec<Exam<'a>>,
-    /// Holds the pictures, and each finished row, so that an interrupted run can resume.
-    store: PathBuf,
-    /// Changes whenever a stored row might no longer be right.
-    edition: String,
+fn deadline(text: &str) -> Result<String> {
+    let form = Regex::new(r"^\d{4}-(0\d|1[0-2])-[0-3]\d [0-2]\d:[0-5]\d$")?;
+    ensure!(form.is_match(text), "write it as \"2027-01-31 23:59\"");
+    Ok(format!("{text}:59"))
 }
 
 pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
-    let worksheet = course.worksheet(&arguments.worksheet)?;
-    let last = arguments.through.as_deref().map(|name| course.step(name)).transpose()?;
-    ensure!(
-        last.is_none_or(|last| last.worksheet == worksheet.name),
-        "--through must name a step of {}",
-        worksheet.name
-    );
-    let set = worksheet
-        .exercises()?
-        .into_iter()
-        .filter(|step| last.is_none_or(|last| step.number <= last.number));
-    let columns = set.map(|step| Ok((step, step.spec()?.review))).collect::<Result<Vec<_>>>()?;
-    ensure!(!columns.is_empty(), "there is no exercise to grade");
-
-    let store = arguments.out.with_extension("files");
-    let submissions = find_submissions(&arguments.submissions, &worksheet.name, &store)?;
-    let sandbox = (!arguments.no_sandbox)
-        .then(|| Sandbox::new(&[&course.root, &arguments.submissions]))
-        .transpose();
-    let sandbox = sandbox.map_err(|cause| {
-        anyhow!(
-            "submissions are other people's code, and there is no sandbox to run them in: {cause:#}\n\
-             On Linux, install bubblewrap 0.8 or later (sudo apt install bubblewrap). Elsewhere, grade \
-             in a virtual machine that holds nothing of value, and pass --no-sandbox."
-        )
-    })?;
-    let grader = Grader::new(course, &worksheet.name, sandbox, store)?;
+    let Arguments { out, export, roster: roster_file, .. } = &arguments;
+    let assignment = Assignment::new(course, &arguments.worksheet, &arguments.range)?;
+    let (worksheet, mut outputs) = (assignment.worksheet, Outputs::beside(out));
+    for input in roster_file.iter().chain([export]) {
+        ensure!(
+            !outputs.includes(input),
+            "{} would be written over; choose another --out",
+            input.display()
+        );
+    }
+    // Whatever is wrong with the instructor's own files is said before the long wait.
+    Table::read(out, &assignment)?;
+    let roster = roster_file
+        .as_ref()
+        .map(|it| Roster::read(it, arguments.column.as_deref(), &worksheet.name))
+        .transpose()?;
+    let is_ours = |path: &Path| {
+        outputs.includes(path) || roster_file.iter().any(|it| class::is_same_file(it, path))
+    };
+    let Export { submissions, .. } = &Export::read(export, course, worksheet, is_ours)?;
+    let sandbox = (!arguments.no_sandbox).then(|| sandbox(course, export)).transpose()?;
+    let grader = Grader::new(course, &assignment, sandbox.as_ref(), outputs.store())?;
 
     let style = ProgressStyle::with_template("Grading {bar:32} {pos} of {len}, {eta} left")?;
     let bar = ProgressBar::new(submissions.len() as u64).with_style(style);
     bar.tick();
-    let rows =
-        submissions.par_iter().with_max_len(1).map(|it| grader.row(it).inspect(|_| bar.inc(1)));
-    let rows = rows.collect::<Result<Vec<_>>>()?;
+    let rows = submissions
+        .par_iter()
+        .with_max_len(1)
+        .map(|it| grader.row(it.choose(course, worksheet)).inspect(|_| bar.inc(1)));
+    let mut rows = rows.collect::<Result<Vec<_>>>()?;
     bar.finish_and_clear();
 
-    let page = arguments.out.with_extension("html");
-    grading::write_csv(&arguments.out, &columns, &rows)?;
-    grading::write_html(&page, &grader.store, &worksheet.name, &columns, &rows)?;
-    for (student, why) in
-        rows.iter().filter_map(|row| Some((&row.student, row.marks.as_ref().err()?)))
-    {
-        println!("Not graded: {}: {}", student.escape_debug(), why.escape_debug());
+    for Row { label, .. } in &mut rows {
+        label.late |=
+            label.can_be_ordered() && arguments.due.as_ref().is_some_and(|due| label.time > *due);
     }
+    roster.iter().try_for_each(|roster| roster.enrol(&mut rows))?;
+    class::flag_copies(course, &assignment, &mut rows)?;
+    // More may have been typed while we worked.
+    let mut table = Table::read(out, &assignment)?;
+    table.apply(&mut rows)?;
+    if let Some(roster) = &roster {
+        let upload = roster.filled(&assignment, &mut rows, &mut outputs.record.sent)?;
+        outputs.write("upload.csv", &upload)?;
+    }
+    if !table.was_read {
+        outputs.spare("csv")?;
+    }
+    files::write(out, table.to_bytes(&assignment, &rows)?)?;
+
+    let report = Report {
+        assignment: &assignment,
+        roster: roster.as_ref(),
+        rows: &rows,
+        store: &outputs.store(),
+    };
+    outputs.write("html", report.class_page().as_bytes())?;
+    let feedback = report.feedback();
+    for (name, page) in &feedback {
+        outputs.write(&format!("feedback/{name}"), page.as_bytes())?;
+    }
+    outputs.write("feedback.zip", &zip_of(feedback)?)?;
+    tell(&report, &table, &outputs);
+    outputs.finish()
+}
+
+fn sandbox(course: &Course, export: &Path) -> Result<Sandbox> {
+    Sandbox::new(&[&course.root, export]).map_err(|cause| {
+        anyhow!(
+            "submissions are other people's code, and there is no sandbox to run them in: {cause:#}\n\
+             On Linux, install bubblewrap 0.8 or later (sudo apt install bubblewrap). Elsewhere, use \
+             the container, the workflow or the autograder of docs/instructors.md. Keep --no-sandbox \
+             for a virtual machine that holds nothing of value."
+        )
+    })
+}
+
+fn tell(&Report { assignment, roster, rows, .. }: &Report, table: &Table, outputs: &Outputs) {
+    let line = |text: String| println!("{}", text.replace(char::is_control, " "));
+    for row in rows {
+        match &row.marked {
+            _ if row.is_absent => line(format!("Handed in nothing: {}", row.name())),
+            Err(why) => line(format!("Not graded: {}: {why}", row.name())),
+            Ok(_) if roster.is_some() && row.enrolment.is_none() => {
+                line(format!("Not in the upload: {}", row.name()))
+            }
+            Ok(_) => {}
+        }
+    }
+    for name in table.strays() {
+        line(format!("No longer in the export, and kept in the table for what you typed: {name}"));
+    }
+    let count = |is_one: fn(&Row) -> bool| rows.iter().filter(|row| is_one(row)).count();
+    let (graded, all) = (count(|row| row.marked.is_ok()), count(|row| !row.is_absent));
+    let path = |ending| outputs.path(ending).display().to_string();
+    println!("Graded {graded} of {all} submissions, out of {} points.", assignment.total());
+    println!("The table, to type in:  {}", path("csv"));
     println!(
-        "Graded {} submissions: {} and {}",
-        rows.len(),
-        arguments.out.display(),
-        page.display()
+        "The report:             {} ({} to review)",
+        path("html"),
+        count(|row| !row.to_review().is_empty())
     );
-    Ok(())
-}
-
-fn find_submissions(folder: &Path, worksheet: &str, store: &Path) -> Result<Vec<Submission>> {
-    let (mut submissions, others) = Submission::all_in(folder)?;
-    submissions.retain(|it| it.path.canonicalize().ok() != store.canonicalize().ok());
-    // Some sites put the whole class inside one more folder.
-    if let [only] = submissions.as_slice()
-        && only.path.is_dir()
-        && Work::read(&only.path, worksheet).is_err_and(|error| error.is::<Ambiguous>())
-    {
-        return find_submissions(&only.path, worksheet, store);
-    }
-    for other in others {
-        println!("Passed over, as neither a folder nor a zip file: {}", other.escape_debug());
-    }
-    ensure!(!submissions.is_empty(), "{} holds no folder and no zip file", folder.display());
-    Ok(submissions)
-}
-
-/// A digest of all that a mark depends on, but for the work itself: this program, the libraries,
-/// every file of the steps, and what their solutions draw on this machine.
-fn edition(exams: &[Exam]) -> Result<String> {
-    let mut parts = vec![scratch::key(std::fs::read(std::env::current_exe()?)?)];
-    for Exam { step, examiner, compiler, unseen, .. } in exams {
-        parts.push(compiler.key());
-        let given = examiner.probes.iter().flat_map(|probe| probe.files.values().cloned());
-        for file in sources::files_under(&step.folder)?.into_iter().chain(given) {
-            parts.push(scratch::key((files::read(&file, files::IMAGE_LIMIT)?, file)));
-        }
-        let drawn = unseen.iter().flat_map(|unseen| &unseen.expected);
-        parts.extend(drawn.map(|answer| scratch::key(answer.frame.as_raw())));
-    }
-    Ok(scratch::key(parts))
-}
-
-impl<'a> Grader<'a> {
-    fn new(
-        course: &'a Course,
-        worksheet: &'a str,
-        sandbox: Option<Sandbox>,
-        store: PathBuf,
-    ) -> Result<Self> {
-        let exams = Exam::all(course, course.worksheet(worksheet)?)?.into_par_iter();
-        let exams = exams.map(|exam| exam.for_a_class(course, sandbox.as_ref()));
-        let exams = exams.collect::<Result<Vec<_>>>()?;
-        let edition = edition(&exams)?;
-        sources::create_folder(&store)?;
-        Ok(Self { worksheet, exams, store, edition })
-    }
-
-    /// A student's results, from an earlier run if their work has not changed since.
-    fn row(&self, Submission { student, path }: &Submission) -> Result<Row> {
-        let ungraded = |why: anyhow::Error| Row {
-            student: student.clone(),
-            marks: Err(format!("{why:#}")),
-            pictures: BTreeMap::new(),
-            sources: BTreeMap::new(),
-        };
-        let work = match Work::read(path, self.worksheet) {
-            Ok(work) => work,
-            Err(why) => return Ok(ungraded(why)),
-        };
-        let key = scratch::key((&self.edition, student, &work));
-        let stored = self.store.join(&key).with_extension("json");
-        if let Ok(row) = files::read_json(&stored) {
-            return Ok(row);
-        }
-
-        // A file's name can be one that no folder takes. That is this student's trouble alone.
-        let marks = match grading::mark(&work, &self.exams) {
-            Ok(marks) => marks,
-            Err(why) => return Ok(ungraded(why)),
-        };
-        let mut pictures = BTreeMap::new();
-        let mut best = &work.last;
-        for (Exam { step, .. }, mark) in self.exams.iter().zip(&marks) {
-            if let Some(picture) = &mark.picture {
-                let name = format!("{key}-{step}.png");
-                files::write_png(&self.store.join(&name), picture)?;
-                pictures.insert(step.name.clone(), name);
-            }
-            if mark.evidence == Evidence::KeptCopy {
-                best = &work.kept[&step.name];
-            }
-        }
-        let sources = best
-            .0
-            .keys()
-            .map(|name| (name.clone(), best.text(name).chars().take(MOST_SHOWN).collect()));
-        let is_settled = marks.iter().all(|mark| !mark.unsettled);
-        let row = Row {
-            student: student.clone(),
-            marks: Ok(marks),
-            pictures,
-            sources: sources.collect(),
-        };
-        if is_settled {
-            files::write(&stored, serde_json::to_vec(&row)?)?;
-        }
-        Ok(row)
+    println!("The students' pages:    {}", path("feedback.zip"));
+    if let Some(roster) = roster {
+        let most = roster.most.unwrap_or(assignment.total());
+        line(format!(
+            "For the gradebook:      {} (in `{}`, out of {most})",
+            path("upload.csv"),
+            roster.heading()
+        ));
     }
 }

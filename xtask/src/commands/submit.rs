@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use console::style;
 
 use crate::course::Course;
-use crate::grading::{self, Evidence, Exam, Work};
+use crate::grading::{self, Exam, Work};
 use crate::student::Workbench;
 
 #[derive(clap::Args)]
@@ -24,18 +24,21 @@ pub fn run(course: &Course, Arguments { worksheet, out }: Arguments) -> Result<(
 
     // What is judged is what the grader will receive.
     let exams = Exam::all(course, worksheet)?;
-    let work = Work::read(&zip, &worksheet.name).context("the grader would refuse this work")?;
+    let work = Work::read(&zip, course, worksheet).context("the grader would refuse this work")?;
     let marks = grading::mark(&work, &exams)?;
     for (exam, mark) in exams.iter().zip(&marks) {
         let sign = if mark.passed { style("✓").green() } else { style("✗").red() };
         println!("{sign} {:<22} {}", exam.step, mark.summary());
     }
-    let failed =
-        exams.iter().zip(&marks).filter(|(_, it)| !it.passed && it.evidence != Evidence::Skipped);
-    if let Some((exam, mark)) = failed.min_by_key(|(_, mark)| mark.review.is_none()) {
-        println!("\n{}\n{}", style(exam.step).bold(), mark.details);
+    if let Some(mark) = grading::stumble(&marks) {
+        println!("\n{}\n{}", style(&mark.step).bold(), mark.details);
     }
-    println!("\nScore: {} of {}", marks.iter().filter(|mark| mark.passed).count(), marks.len());
+    let (mut score, mut total) = (0.0, 0.0);
+    for (exam, mark) in exams.iter().zip(&marks) {
+        let points = exam.step.spec()?.points;
+        (score, total) = (score + if mark.passed { points } else { 0.0 }, total + points);
+    }
+    println!("\nScore: {} of {}", grading::rounded(score), grading::rounded(total));
     println!("Hand in: {}", course.show(&zip));
     Ok(())
 }

@@ -18,7 +18,7 @@ pub struct Course {
 }
 
 /// A folder of `crates` that has a `worksheet.toml`.
-#[derive(Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Worksheet {
     #[serde(skip)]
@@ -150,6 +150,15 @@ impl Course {
 }
 
 impl Worksheet {
+    /// A step is known by the words of its name, so that what a student has stored of it outlasts
+    /// a change of its number. A name that is no step's comes back as it is.
+    pub fn name_now(&self, name: &str) -> String {
+        let words = name.strip_prefix(&self.name).and_then(|rest| rest.splitn(3, '-').nth(2));
+        let same = self.steps.iter().find(|step| step.name == name);
+        let step = same.or_else(|| self.steps.iter().find(|step| Some(step.words()) == words));
+        step.map_or(name, |step| &step.name).into()
+    }
+
     /// The steps that are judged.
     pub fn exercises(&self) -> Result<Vec<&Step>> {
         let mut exercises = Vec::new();
@@ -165,6 +174,11 @@ impl Worksheet {
 impl Step {
     /// The first line of the `main.rs` that a handout puts in place of a solution.
     pub const WITHHELD: &str = "//! This step's solution is not released yet.";
+
+    /// Its name, without its worksheet and number.
+    pub fn words(&self) -> &str {
+        self.name[self.worksheet.len()..].splitn(3, '-').nth(2).unwrap_or_default()
+    }
 
     pub fn spec_file(&self) -> PathBuf {
         self.folder.join("step.toml")

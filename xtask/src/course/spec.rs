@@ -27,6 +27,9 @@ pub fn check_format(format: Option<u32>, path: &Path) -> Result<()> {
 pub struct Spec {
     format: Option<u32>,
     pub judge: Judge,
+    /// What a pass is worth.
+    #[serde(default = "one")]
+    pub points: f64,
     /// From a nudge to nearly the answer.
     #[serde(default)]
     pub hints: Vec<String>,
@@ -41,6 +44,10 @@ pub struct Spec {
     pub probes: Vec<Probe>,
 }
 
+fn one() -> f64 {
+    1.0
+}
+
 impl Spec {
     pub fn read(path: &Path) -> Result<Self> {
         let mut spec: Self = files::read_toml(path)?;
@@ -49,6 +56,11 @@ impl Spec {
         ensure!(
             !matches!(spec.judge, Judge::Means { cell: 0, .. }),
             "{}: `cell` must be at least 1",
+            path.display()
+        );
+        ensure!(
+            (0.0..=1e6).contains(&spec.points),
+            "{}: `points` must be 0 or more",
             path.display()
         );
         let mut probes = Probes { list: spec.probes };

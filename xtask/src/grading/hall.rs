@@ -48,6 +48,7 @@ impl<'a> Hall<'a> {
         {
             exam.examiner.explain(verdict, |probes| program.ask(probes))?;
             mark.details = console::strip_ansi_codes(&verdict.details()).into();
+            mark.cause = cause(verdict);
         }
         Ok(())
     }
@@ -85,6 +86,7 @@ impl<'a> Hall<'a> {
             ),
             picture: verdict.worst_fault().map(Fault::picture).or_else(agreeing),
             distance,
+            is_wrong: matches!(verdict, Verdict::Wrong(_)),
             ..Mark::default()
         };
         self.verdicts.entry(exam.step.name.clone()).or_insert(verdict);
@@ -103,4 +105,18 @@ impl<'a> Hall<'a> {
         }
         Ok(mark)
     }
+}
+
+/// A known mistake's message, or else the first stage of the pipeline that differs.
+fn cause(verdict: &Verdict) -> Option<String> {
+    let Verdict::Wrong(findings) = verdict else { return None };
+    let place = findings.diagnosis.first().map(|finding| {
+        let stage = serde_json::to_value(finding.stage).unwrap_or_default();
+        let stage = stage.as_str().unwrap_or_default().replace(['-', '_'], " ");
+        match &*finding.subject {
+            "" => format!("The first difference is at the stage `{stage}`."),
+            subject => format!("The first difference is at the stage `{stage}`: {subject}."),
+        }
+    });
+    findings.known.first().cloned().or(place)
 }

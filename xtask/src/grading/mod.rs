@@ -1,17 +1,17 @@
 //! Marking a student's whole worksheet. `submit` and `grade` do it with the same code.
 
+mod archive;
 mod hall;
-mod report;
-mod submission;
 mod unseen;
+mod work;
 
 use anyhow::{Context, Result, ensure};
 use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
-pub use report::{Row, write_csv, write_html};
-pub use submission::{Ambiguous, Submission, Work};
+pub use archive::{Contents, is_archive, zip_of};
 pub use unseen::{Suspicion, Unseen};
+pub use work::{NoWork, Work};
 
 use crate::course::{Course, Step, Worksheet};
 use crate::examiner::Examiner;
@@ -68,6 +68,10 @@ pub struct Mark {
     pub evidence: Evidence,
     pub headline: String,
     pub details: String,
+    /// Whether it drew, and the details are a diagnosis and not a program's output.
+    pub is_wrong: bool,
+    /// The diagnosis, in words that are the same for all who have it.
+    pub cause: Option<String>,
     /// Why a person should look at it.
     pub review: Option<String>,
     /// Whether a limit or a signal stopped the program, which may have been this machine's doing.
@@ -136,12 +140,29 @@ pub fn mark(work: &Work, exams: &[Exam]) -> Result<Vec<Mark>> {
     point_out_the_nearest(&mut marks);
     // A diagnosis takes another run, and is of use only at the step that the student was working on.
     let next = marks.iter().rposition(|mark| mark.passed).map_or(0, |last| last + 1);
+    let next =
+        next + marks[next..].iter().take_while(|it| it.evidence == Evidence::Skipped).count();
     for (index, (exam, mark)) in exams.iter().zip(&mut marks).enumerate().skip(next) {
         if index == next || mark.review.is_some() {
             hall.explain(exam, work, mark)?;
         }
     }
     Ok(marks)
+}
+
+/// The failure that says most: at the step that the student was working on.
+pub fn stumble(marks: &[Mark]) -> Option<&Mark> {
+    let reached = marks.iter().rposition(|mark| mark.passed).unwrap_or(0);
+    let failed =
+        marks.iter().enumerate().filter(|(_, it)| !it.passed && it.evidence != Evidence::Skipped);
+    failed
+        .min_by_key(|(index, mark)| (mark.review.is_none(), *index < reached))
+        .map(|(_, mark)| mark)
+}
+
+/// Points, to the two decimals that gradebooks keep.
+pub fn rounded(points: f64) -> f64 {
+    (100.0 * points).round() / 100.0 + 0.0
 }
 
 /// Work with one slip in a late step fails the earlier steps too, as it has outgrown them. Only a

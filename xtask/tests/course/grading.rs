@@ -99,13 +99,13 @@ fn each_submission_gets_its_own_marks() {
 
     let table = fs::read_to_string(folder.path().join("week 3.csv")).unwrap();
     let expected = [
-        "\u{feff}student,planar-1-texture,planar-2-light,planar-3-depth,planar-4-blend,score,notes",
+        "\u{feff}student,planar-1-texture,planar-2-light,planar-3-depth,planar-4-blend,score,notes,id,",
         "'=cmd|<b>bold,pass,pass,fail,fail,2,planar-3-depth: It is wrong",
         "Zoë Ångström,pass,pass,pass,pass,4,",
         "by heart,fail,fail,fail,fail,0,Review planar-4-blend: It is far off in most",
         "confined,pass,pass,pass,pass,4,",
-        "damaged,fail,fail,fail,fail,0,Not graded: the zip file is damaged",
-        "empty,fail,fail,fail,fail,0,Not graded: it holds no src/main.rs",
+        "damaged,,,,,,Not graded: damaged.ZIP cannot be opened: it is damaged",
+        "empty,,,,,,Not graded: it holds no src/main.rs",
         "greedy,fail,fail,fail,fail,0,planar-1-texture: It was stopped: it took more than 2 GB",
         "includes,fail,fail,fail,fail,0,planar-1-texture: It does not compile.",
         "late slip,pass,pass,pass,fail,3,planar-3-depth passes by its kept copy. planar-4-blend: It stopped",
@@ -132,13 +132,16 @@ fn each_submission_gets_its_own_marks() {
     // A second run takes up the rows of the first, but for those that a limit had a hand in.
     let rows = xtask::sources::files_under(&folder.path().join("week 3.files")).unwrap();
     let rows: String = rows.iter().filter_map(|file| fs::read_to_string(file).ok()).collect();
-    assert!(rows.contains("late slip") && !rows.contains("stalls") && !rows.contains("greedy"));
+    assert!(
+        rows.contains("It panicked") && !rows.contains("2 GB") && !rows.contains("still running")
+    );
     for costly in ["stalls", "greedy", "teeming", "by heart"] {
         fs::remove_dir_all(class.join(costly)).unwrap();
     }
     let stored = || {
         let files = folder.path().join("week 3.files").read_dir().unwrap().map(Result::unwrap);
         files
+            .filter(|file| file.file_name() != "written.json")
             .map(|file| (file.path(), file.metadata().unwrap().modified().unwrap()))
             .collect::<std::collections::BTreeSet<_>>()
     };
