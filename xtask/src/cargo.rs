@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::BufReader;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
@@ -17,6 +17,23 @@ pub fn command(course: &Course) -> Command {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.current_dir(&course.root);
     cargo
+}
+
+/// Brings the lock file of the workspace in `folder`, which lists every package, up to date.
+pub fn update_lock(course: &Course, folder: &Path) -> Result<()> {
+    crate::process::require(command(course).current_dir(folder).args([
+        "update",
+        "--quiet",
+        "--workspace",
+    ]))
+}
+
+/// The root manifest without its profiles for a worksheet's packages. Cargo warns of one that has gone.
+pub fn without_profiles(manifest: &str, worksheet: &str) -> String {
+    manifest
+        .split_inclusive('\n')
+        .filter(|line| !line.starts_with(&format!("{worksheet}-scene")))
+        .collect()
 }
 
 /// The workspace's own packages, and its target folder.

@@ -42,6 +42,16 @@ impl Examiner {
         })
     }
 
+    /// A digest of every file that a verdict depends on.
+    pub fn key(&self) -> Result<String> {
+        let given = self.probes.iter().flat_map(|probe| probe.files.values().cloned());
+        let all = crate::sources::files_under(&self.step.folder)?.into_iter().chain(given);
+        let read = |file: PathBuf| {
+            Ok((files::read(&file, files::IMAGE_LIMIT)?, file.file_name().map(ToOwned::to_owned)))
+        };
+        Ok(crate::scratch::key(all.map(read).collect::<Result<Vec<_>>>()?))
+    }
+
     pub fn signatures_file(step: &Step) -> PathBuf {
         step.frames().join("symptoms/findings.json")
     }

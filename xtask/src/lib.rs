@@ -11,6 +11,7 @@ mod cargo;
 mod changes;
 mod class;
 mod grading;
+mod handout;
 mod mistakes;
 mod process;
 mod scratch;

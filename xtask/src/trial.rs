@@ -14,6 +14,8 @@ pub struct Trial<'a> {
     pub step: &'a Step,
     /// The solution comes first.
     pub candidates: Vec<Candidate>,
+    /// Why each of the others could not be made.
+    pub unmade: Vec<String>,
 }
 
 pub struct Candidate {
@@ -37,7 +39,7 @@ impl<'a> Trial<'a> {
         };
         let mut candidates = vec![built("the solution", Role::Right, step)?];
         if step.spec()?.judge == Judge::None {
-            return Ok(Self { step, candidates });
+            return Ok(Self { step, candidates, unmade: Vec::new() });
         }
         let before = course
             .before(step)
@@ -56,9 +58,14 @@ impl<'a> Trial<'a> {
             let role = if kind == "mistake" { Role::Mistake(variant) } else { Role::Right };
             Ok(Candidate { name, role, program })
         });
-        let compiled = compiled.collect::<Result<Vec<_>>>()?;
-        candidates.extend(compiled);
-        Ok(Self { step, candidates })
+        let mut unmade = Vec::new();
+        for compiled in compiled.collect::<Vec<Result<_>>>() {
+            match compiled {
+                Ok(candidate) => candidates.push(candidate),
+                Err(why) => unmade.push(format!("{why:#}")),
+            }
+        }
+        Ok(Self { step, candidates, unmade })
     }
 
     /// Each candidate's verdict, on the usual driver or on one of Mesa's by name.

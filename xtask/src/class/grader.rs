@@ -76,12 +76,8 @@ impl<'a> Grader<'a> {
 /// every file of the steps, and what their solutions draw on this machine.
 fn edition(exams: &[Exam]) -> Result<String> {
     let mut parts = vec![scratch::key(std::fs::read(std::env::current_exe()?)?)];
-    for Exam { step, examiner, compiler, unseen, .. } in exams {
-        parts.push(compiler.key());
-        let given = examiner.probes.iter().flat_map(|probe| probe.files.values().cloned());
-        for file in sources::files_under(&step.folder)?.into_iter().chain(given) {
-            parts.push(scratch::key((files::read(&file, files::IMAGE_LIMIT)?, file)));
-        }
+    for Exam { examiner, compiler, unseen, .. } in exams {
+        parts.extend([compiler.key(), examiner.key()?]);
         let drawn = unseen.iter().flat_map(|unseen| &unseen.expected);
         parts.extend(drawn.map(|answer| scratch::key(answer.frame.as_raw())));
     }

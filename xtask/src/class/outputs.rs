@@ -79,7 +79,7 @@ impl Outputs {
     pub fn finish(mut self) -> Result<()> {
         for ending in std::mem::take(&mut self.stale).iter().filter(|it| !it.contains("/..")) {
             self.spare(ending)?;
-            std::fs::remove_file(self.path(ending)).ok();
+            files::remove(&self.path(ending)).ok();
             self.record.files.remove(ending);
         }
         files::write(&self.store().join("written.json"), serde_json::to_vec(&self.record)?)

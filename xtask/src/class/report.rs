@@ -55,11 +55,15 @@ impl Report<'_> {
             (self.reviews())
             h2 { "The class" }
             table.card.class {
-                tr { th { "Student" } @for task in tasks { th title=(task.title) { (short(task)) } } th { "Score" } }
+                tr { th { "Student" } @for task in tasks { th title=(task.title) { (task.step.own_name()) } } th { "Score" } }
                 @for (number, row) in self.rows.iter().enumerate() {
                     tr {
                         td { (link(number, row)) @if row.label.late { span.tag { "late" } } }
-                        @for task in tasks { td { (sign(row, task)) } }
+                        @if row.sum(self.assignment).is_some() {
+                            @for task in tasks { td { (sign(row, task)) } }
+                        } @else {
+                            td.aside colspan=(tasks.len()) { @if row.is_absent { "handed in nothing" } @else { "not graded" } }
+                        }
                         td { b { @if let Some(score) = row.score(self.assignment) { (score) } } }
                     }
                 }
@@ -102,7 +106,7 @@ impl Report<'_> {
                         @let points: Vec<_> = self.rows.iter().filter_map(|row| row.points(task)).collect();
                         @let passes = self.rows.iter().filter(|row| passes(row, task)).count();
                         tr {
-                            td { (short(task)) }
+                            td { (task.step.own_name()) }
                             td { div.bar { div style={ "width: " (100 * passes / points.len().max(1)) "%" } {} } }
                             td { (passes) " of " (points.len()) }
                         }
@@ -280,10 +284,6 @@ fn prose(text: &str) -> Markup {
 
 fn link(number: usize, row: &Row) -> Markup {
     html! { @if row.is_absent { (row.name()) } @else { a href={ "#student-" (number) } { (row.name()) } } }
-}
-
-fn short<'a>(task: &Task<'a>) -> &'a str {
-    &task.step.name[task.step.worksheet.len() + 1..]
 }
 
 fn passes(row: &Row, task: &Task) -> bool {

@@ -7,6 +7,8 @@ use anyhow::{Result, ensure};
 #[derive(Clone)]
 pub struct Sheet {
     pub delimiter: u8,
+    /// Whether anything stands above the header.
+    pub has_title: bool,
     pub header: Vec<String>,
     /// Each at least as long as the header, with its line in the file.
     pub rows: Vec<(u64, Vec<String>)>,
@@ -23,12 +25,14 @@ impl Sheet {
         for delimiter in *b",;\t" {
             let mut reader = csv::ReaderBuilder::new();
             let reader = reader.delimiter(delimiter).has_headers(false).flexible(true);
-            let mut sheet = Self { delimiter, header: Vec::new(), rows: Vec::new() };
+            let mut sheet =
+                Self { delimiter, has_title: false, header: Vec::new(), rows: Vec::new() };
             let mut found = false;
             for record in reader.from_reader(text.as_bytes()).records() {
                 let record = record?;
                 let mut cells: Vec<_> = record.iter().map(String::from).collect();
                 if !found {
+                    sheet.has_title = !sheet.header.is_empty();
                     sheet.header = cells;
                     found = is_header(&sheet);
                 } else if cells.iter().any(|cell| !cell.trim().is_empty()) {

@@ -39,8 +39,8 @@ impl Typed {
 /// The table as an earlier run and the instructor have left it.
 #[derive(Default)]
 pub struct Table {
-    /// Whether there was one that we could tell the instructor's cells in.
-    pub was_read: bool,
+    /// Whether there was one, and all that was typed in it will be in the next.
+    pub is_carried_over: bool,
     /// The rows in which anything was typed, until they find their student.
     lines: Vec<Line>,
     /// Headings that are not ours, under which something was typed.
@@ -73,7 +73,7 @@ impl Table {
             if ours.contains(&name) || name == CHECKSUMS { name } else { text.clone() }
         };
         let header: Vec<_> = sheet.header.iter().map(heading).collect();
-        let mut table = Self { was_read: true, ..Self::default() };
+        let mut table = Self { is_carried_over: !sheet.has_title, ..Self::default() };
         for (number, cells) in &sheet.rows {
             let cell = |name| sheet.column(name).map_or("", |index| &cells[index]);
             let checksums: BTreeSet<_> =
@@ -164,7 +164,7 @@ impl Table {
             (0, header.iter().map(|it| cells.remove(it).unwrap_or_default()).collect())
         };
         let rows = lines.map(in_order).collect();
-        Sheet { delimiter: b',', header, rows }.to_bytes()
+        Sheet { delimiter: b',', has_title: false, header, rows }.to_bytes()
     }
 }
 

@@ -14,7 +14,7 @@ pub struct Arguments {
 
 pub fn run(course: &Course, Arguments { name, rest }: Arguments) -> Result<()> {
     let folder = course.root.join("bench");
-    ensure!(folder.is_dir(), "a handout has no benchmarks");
+    ensure!(course.handout.is_none(), "a handout has no benchmarks");
     let programs = crate::course::subfolders(&folder)?
         .into_iter()
         .filter(|(_, it)| it.join("src/main.rs").exists());

@@ -88,7 +88,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
         let upload = roster.filled(&assignment, &mut rows, &mut outputs.record.sent)?;
         outputs.write("upload.csv", &upload)?;
     }
-    if !table.was_read {
+    if !table.is_carried_over {
         outputs.spare("csv")?;
     }
     files::write(out, table.to_bytes(&assignment, &rows)?)?;
@@ -114,7 +114,7 @@ fn sandbox(course: &Course, export: &Path) -> Result<Sandbox> {
         anyhow!(
             "submissions are other people's code, and there is no sandbox to run them in: {cause:#}\n\
              On Linux, install bubblewrap 0.8 or later (sudo apt install bubblewrap). Elsewhere, use \
-             the container, the workflow or the autograder of docs/instructors.md. Keep --no-sandbox \
+             the container, the workflow or the autograder of docs/grading.md. Keep --no-sandbox \
              for a virtual machine that holds nothing of value."
         )
     })

@@ -1,5 +1,6 @@
 //! One module a command.
 
+mod autograder;
 mod bench;
 mod bless;
 mod book;
@@ -13,6 +14,7 @@ mod handout;
 mod hint;
 mod list;
 mod new;
+mod remove;
 mod start;
 mod submit;
 mod verify;
@@ -42,8 +44,10 @@ pub enum Command {
     Hint,
     /// Check a worksheet as the grader will, and write the zip file to hand in
     Submit(submit::Arguments),
-    /// Add a step, or begin a worksheet
+    /// Add a step, at the end or between two, or begin a worksheet
     New(new::Arguments),
+    /// Take a step or a worksheet out, and renumber what follows
+    Remove(remove::Arguments),
     /// Write reference frames, pictures and the symptoms of known mistakes
     Bless(bless::Arguments),
     /// Prove that solutions pass, and that known mistakes fail and are named
@@ -52,8 +56,13 @@ pub enum Command {
     Book(book::Arguments),
     /// Write the students' copy of the course, without the solutions
     Handout(handout::Arguments),
-    /// Grade a folder of submissions
+    /// Grade a course site's export, with feedback for each student
     Grade(grade::Arguments),
+    /// Write an autograder to upload to Gradescope
+    Autograder(autograder::Arguments),
+    /// What that autograder runs
+    #[command(hide = true)]
+    Autograde(autograder::Sitting),
     /// Pack every step's program in one archive
     Dist,
     /// Time the libraries beside their peers
@@ -82,6 +91,9 @@ impl Command {
             Self::Book(arguments) => book::run(course, arguments).map(done),
             Self::Handout(arguments) => handout::run(course, arguments).map(done),
             Self::Grade(arguments) => grade::run(course, arguments).map(done),
+            Self::Remove(arguments) => remove::run(course, arguments).map(done),
+            Self::Autograder(arguments) => autograder::run(course, arguments).map(done),
+            Self::Autograde(arguments) => autograder::sit(course, arguments).map(done),
             Self::Dist => dist::run(course).map(done),
             Self::Bench(arguments) => bench::run(course, arguments).map(done),
             Self::Ci(arguments) => ci::run(course, arguments).map(done),

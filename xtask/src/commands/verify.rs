@@ -58,6 +58,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<bool> {
 
 fn try_slips(course: &Course, step: &Step, slips: Mistakes) -> Result<()> {
     let trial = Trial::prepare(course, step, slips)?;
+    ensure!(trial.unmade.is_empty(), "{}", trial.unmade.join("\n"));
     for (candidate, verdict) in trial.candidates.iter().zip(trial.verdicts(None)?).skip(2) {
         println!("{} {verdict}\n", style(format!("{step}, {}:", candidate.name)).bold());
         if let Verdict::Wrong(findings) = verdict {
@@ -133,7 +134,8 @@ fn right_answers_pass_unseen_probes(trial: &Trial) -> Result<bool> {
 
 /// Prints each verdict that is not as it should be, and returns whether all are.
 pub fn assess(trial: &Trial, verdicts: &[Verdict], done: &str) -> Result<bool> {
-    let (step, mut sound) = (trial.step, true);
+    let (step, mut sound) = (trial.step, trial.unmade.is_empty());
+    trial.unmade.iter().for_each(|why| println!("{} {why}", style("✗").red()));
     for (Candidate { name, role, .. }, verdict) in trial.candidates.iter().zip(verdicts) {
         let Some(complaint) = complaint(role, verdict) else { continue };
         println!("{} {step}: {name} {complaint}\n{verdict}", style("✗").red());

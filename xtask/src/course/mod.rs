@@ -1,5 +1,6 @@
 //! The worksheets and their steps, as the folders have them.
 
+mod edit;
 mod spec;
 
 use std::fmt;
@@ -11,10 +12,14 @@ use serde::Deserialize;
 pub use judge::Judge;
 pub use spec::{FORMAT, Spec, check_format};
 
+use crate::handout::Record;
+
 pub struct Course {
     pub root: PathBuf,
     /// In the order in which they are best taken.
     pub worksheets: Vec<Worksheet>,
+    /// What it came with, if it is a handout.
+    pub handout: Option<Record>,
 }
 
 /// A folder of `crates` that has a `worksheet.toml`.
@@ -41,6 +46,8 @@ pub struct Step {
     pub worksheet: String,
     pub number: u32,
     pub folder: PathBuf,
+    /// Whether this is a handout that leaves its solution out.
+    pub is_withheld: bool,
 }
 
 impl Course {
@@ -50,13 +57,20 @@ impl Course {
     }
 
     pub fn at(root: &Path) -> Result<Self> {
-        let mut worksheets = Vec::new();
+        let (mut worksheets, handout) = (Vec::new(), Record::of(root)?);
         for (name, folder) in subfolders(&root.join("crates"))? {
             let file = folder.join("worksheet.toml");
             if file.exists() {
                 let steps = subfolders(&folder)?.into_iter().filter_map(|(own_name, folder)| {
                     let number = own_name.split_once('-')?.0.parse().ok()?;
+                    if handout.as_ref().is_some_and(|it| it.is_outdated(&name, &own_name)) {
+                        return None;
+                    }
+                    let place = format!("crates/{name}/{own_name}");
                     Some(Step {
+                        is_withheld: handout
+                            .as_ref()
+                            .is_some_and(|it| it.withheld.contains(&place)),
                         name: format!("{name}-{own_name}"),
                         worksheet: name.clone(),
                         number,
@@ -70,7 +84,7 @@ impl Course {
             }
         }
         worksheets.sort_by_key(|worksheet| worksheet.order);
-        Ok(Self { root: root.into(), worksheets })
+        Ok(Self { root: root.into(), worksheets, handout })
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
@@ -172,12 +186,14 @@ impl Worksheet {
 }
 
 impl Step {
-    /// The first line of the `main.rs` that a handout puts in place of a solution.
-    pub const WITHHELD: &str = "//! This step's solution is not released yet.";
+    /// Its folder's name, such as `3-depth`.
+    pub fn own_name(&self) -> &str {
+        &self.name[self.worksheet.len() + 1..]
+    }
 
     /// Its name, without its worksheet and number.
     pub fn words(&self) -> &str {
-        self.name[self.worksheet.len()..].splitn(3, '-').nth(2).unwrap_or_default()
+        self.own_name().split_once('-').unwrap_or_default().1
     }
 
     pub fn spec_file(&self) -> PathBuf {
@@ -205,8 +221,7 @@ impl Step {
     }
 
     pub fn is_released(&self) -> bool {
-        !files::read_text(&self.folder.join("src/main.rs"))
-            .is_ok_and(|it| it.starts_with(Self::WITHHELD))
+        !self.is_withheld
     }
 }
 

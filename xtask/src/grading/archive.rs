@@ -74,7 +74,7 @@ impl Contents {
         let start = file.fill_buf()?;
         ensure!(!start.is_empty(), "it is empty");
         if let Some((_, kind)) = CLOSED.iter().find(|(sign, _)| start.starts_with(sign)) {
-            bail!("it is packed with {kind}; unpack it, and put its folder in its place");
+            bail!("it is packed with {kind}, which the grader does not read");
         }
         let mut take = |inner: &str, file: &mut dyn Read| {
             let inner = inner.replace('\\', "/");

@@ -7,6 +7,7 @@ mod compiler;
 mod desk;
 mod libraries;
 mod sandbox;
+mod stranger;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

@@ -12,16 +12,16 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use files::MEGABYTE;
 
-use super::PATIENCE;
 use super::desk::{Desk, Job};
 use super::libraries::Libraries;
+use super::{PATIENCE, stranger};
 use crate::process::{self, Limits, MOST_MEMORY, Outcome};
 
 pub const MOST_TASKS: u64 = 256;
 /// Address space includes what is mapped and never touched, such as the libraries.
-const ADDRESS_SPACE: u64 = 3 * MOST_MEMORY;
-const DISK: u64 = 128 * MEGABYTE;
-const MOST_RESULTS: u64 = 64 * MEGABYTE;
+pub const ADDRESS_SPACE: u64 = 3 * MOST_MEMORY;
+pub const DISK: u64 = 128 * MEGABYTE;
+pub const MOST_RESULTS: u64 = 64 * MEGABYTE;
 
 const SYSTEM: [&str; 8] = [
     "/usr",
@@ -34,7 +34,7 @@ const SYSTEM: [&str; 8] = [
     "/etc/drirc",
 ];
 
-const MACHINE: [(&str, &str); 5] = [
+pub const MACHINE: [(&str, &str); 5] = [
     ("PATH", "/usr/bin:/bin"),
     ("MESA_SHADER_CACHE_DIR", "/tmp/mesa"),
     // A machine with many cores would spend the limits on threads.
@@ -58,6 +58,8 @@ const SCRIPT: &str = r#"
 pub struct Sandbox {
     /// Folders to keep from view even if they lie within the system's.
     secrets: Vec<PathBuf>,
+    /// Whether the walls are only those between one user and another.
+    is_of_strangers: bool,
 }
 
 impl Sandbox {
@@ -67,14 +69,23 @@ impl Sandbox {
         let secrets =
             secrets.iter().copied().chain(home.as_deref()).filter_map(|it| it.canonicalize().ok());
         let exposed = |folder: &PathBuf| SYSTEM.iter().any(|system| folder.starts_with(system));
-        let sandbox = Self { secrets: secrets.filter(exposed).collect() };
+        let sandbox = Self { secrets: secrets.filter(exposed).collect(), is_of_strangers: false };
         let mut trial = sandbox.walls();
         // Memory and processes are counted by way of this file.
         trial.args(["prlimit", "cat", "/proc/thread-self/children"]);
         let limits = Limits { time: PATIENCE, tasks: MOST_TASKS, output: None };
         let Outcome { ending, printed, .. } = process::run(trial, limits)?;
-        ensure!(ending.is_success(), "bubblewrap failed. {printed}");
+        ensure!(
+            ending.is_success(),
+            "bubblewrap failed. {printed}{}",
+            apparmor().unwrap_or_default()
+        );
         Ok(sandbox)
+    }
+
+    /// For root in a container that is thrown away, and where [`Self::new`] fails.
+    pub fn of_strangers(secrets: &[&Path]) -> Result<Self> {
+        stranger::try_walls(secrets).map(|()| Self { secrets: Vec::new(), is_of_strangers: true })
     }
 
     fn walls(&self) -> Command {
@@ -99,8 +110,30 @@ impl Sandbox {
         variables: &[(&str, OsString)],
         job: Job,
     ) -> Result<Outcome> {
+        let outcome = match self.is_of_strangers {
+            true => stranger::run(desk, libraries, variables, &job)?,
+            false => self.within_walls(desk, libraries, variables, &job)?,
+        };
+        let cache = desk.top().with_file_name(CACHE);
+        for (name, bytes) in plain_files(&outcome.output).take(job.most_results + 1) {
+            let path = if name == CACHE { cache.clone() } else { desk.out().join(name) };
+            files::write(&path, bytes)?;
+            #[cfg(unix)]
+            std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        }
+        Ok(outcome)
+    }
+
+    fn within_walls(
+        &self,
+        desk: &Desk,
+        libraries: &Libraries,
+        variables: &[(&str, OsString)],
+        job: &Job,
+    ) -> Result<Outcome> {
         let mut bwrap = self.walls();
-        for path in job.reads.into_iter().chain([&*libraries.files(), &libraries.contents.sysroot])
+        for path in
+            job.reads.iter().copied().chain([&*libraries.files(), &libraries.contents.sysroot])
         {
             bwrap.arg("--ro-bind").args([path, path]);
         }
@@ -115,20 +148,23 @@ impl Sandbox {
         // Where the kernel holds the user to it, this stops a burst between two of our glances.
         let tasks = format!("--nproc={}", 4 * MOST_TASKS);
         bwrap.args(["prlimit", "--core=0", &tasks, &format!("--as={ADDRESS_SPACE}")]);
-        bwrap.args(["sh", "-c", SCRIPT, "sh"]).args(job.line);
+        bwrap.args(["sh", "-c", SCRIPT, "sh"]).args(&job.line);
 
         let limits = Limits { time: job.patience, tasks: MOST_TASKS, output: Some(MOST_RESULTS) };
         let outcome = process::run(bwrap, limits)?;
         let never_began = !outcome.ending.is_success() && outcome.printed.starts_with("bwrap: ");
         ensure!(!never_began, "the sandbox failed. {}", outcome.printed);
-        for (name, bytes) in plain_files(&outcome.output).take(job.most_results + 1) {
-            let path = if name == CACHE { cache.clone() } else { desk.out().join(name) };
-            files::write(&path, bytes)?;
-            #[cfg(unix)]
-            std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-        }
         Ok(outcome)
     }
+}
+
+/// The likeliest reason that bubblewrap fails on Ubuntu, if it holds here.
+fn apparmor() -> Option<&'static str> {
+    let setting = std::fs::read_to_string("/proc/sys/kernel/apparmor_restrict_unprivileged_userns");
+    (setting.ok()?.trim() == "1").then_some(
+        "\nAppArmor denies user namespaces here, as on Ubuntu 24.04. To allow them until the next \
+         restart: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0",
+    )
 }
 
 /// By their bare names. An archive that is cut short leaves answers missing, and that is the verdict.

@@ -2,6 +2,7 @@
 //! the middle of it. It runs on copies, outside the checkout and in a path with spaces and accents.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -93,19 +94,24 @@ fn from_a_new_step_to_a_graded_class() {
         &["not released", "planar-2-light"],
     );
 
+    a_step_is_inserted_in_mid_term(&instructor, &student);
     student.edit("crates/mine/planar/src/main.rs", "fn main", "a late slip fn main");
-    student.says("xtask submit planar", "Score: 3 of 5");
-    let class = folder.path().join("class");
-    fs::create_dir(&class).unwrap();
-    fs::rename(student.root.join("my-planar.zip"), class.join("Renée Ó Sé.zip")).unwrap();
-    succeeds(xtask(&["grade", "planar", "class", "--out", "grades.csv"]).current_dir(&folder));
-    let table = fs::read_to_string(folder.path().join("grades.csv")).unwrap();
-    assert!(table.contains("Renée Ó Sé,pass,pass,pass,fail,fail,3,"), "{table}");
+    student.says("xtask submit planar", "Score: 3 of 7");
+    let work = fs::read(student.root.join("my-planar.zip")).unwrap();
+    canvas(&instructor, &work);
+    moodle(&instructor, &work);
+    gradescope(&instructor, &student);
+
+    instructor.says("xtask remove planar-3-mirror", "planar-4-depth is now planar-3-depth");
+    instructor.says("xtask remove fog", "removed/fog");
+    let same =
+        r#"for it in crates/planar shaders docs Cargo.lock; do diff -r "$1/$it" "$2/$it"; done"#;
+    shell(same, &[&checkout, &instructor.root]);
 }
 
 fn write_a_step(instructor: &Copy) {
     for (name, why) in [
-        ("planar-5-again", "taken"),
+        ("planar-6-depth", "taken"),
         ("planar-9-far", "number 6"),
         ("Planar_6", "not a step's name"),
         ("lib-0-a", "cannot be"),
@@ -116,20 +122,25 @@ fn write_a_step(instructor: &Copy) {
     instructor.says("xtask new fog-0-scene", "crates/mine/fog/Cargo.toml");
     instructor.says("run -q -p fog-0-scene -- --bench 1", "frame_ms");
 
-    instructor.says("xtask new planar-6-mirror", "crates/planar/6-mirror/step.toml");
+    instructor.says("xtask new planar-3-mirror", "crates/planar/3-mirror/step.toml");
     instructor.edit(
-        "crates/planar/6-mirror/src/main.rs",
+        "crates/planar/3-mirror/src/main.rs",
         "(2.0 * time.sin()",
         "(-2.0 * time.sin()",
     );
-    instructor.edit("crates/planar/6-mirror/step.toml", "by = \"none\"", "by = \"frames\"");
+    instructor.edit("crates/planar/3-mirror/step.toml", "by = \"none\"", "by = \"frames\"");
+    instructor.edit("crates/planar/3-mirror/step.toml", "format = 1", "format = 1\npoints = 2");
     let mistake = "[[mistake]]\nname = 'far'\nmessage = 'Too far round.'\nedits = [{ find = '(-2.0 *', replace = '(-4.0 *' }]";
-    instructor.edit("crates/planar/6-mirror/mistakes.toml", "format = 1", mistake);
-    instructor.says("xtask bless planar-6-mirror", "1 wrong and named");
-    instructor.says("xtask list", "planar-6-mirror");
-    instructor.says("xtask diff planar-6-mirror --image diff.png", "+    vec3(-2.0");
+    instructor.edit("crates/planar/3-mirror/mistakes.toml", "format = 1", mistake);
+    refuses(
+        &mut instructor.cargo("xtask handout ../other --only planar"),
+        &["bless planar-3-mirror"],
+    );
+    bless(instructor);
+    instructor.says("xtask list", "planar-3-mirror");
+    instructor.says("xtask diff planar-3-mirror --image diff.png", "+    vec3(-2.0");
 
-    instructor.says("xtask start planar-6-mirror", "now holds planar-5-stencil");
+    instructor.says("xtask start planar-3-mirror", "now holds planar-2-light");
     instructor.edit("crates/mine/planar/src/main.rs", "(2.0 * time.sin()", "(-4.0 * time.sin()");
     refuses(&mut instructor.cargo("xtask check"), &["Too far round."]);
     let work = instructor.read("crates/mine/planar/src/main.rs");
@@ -139,8 +150,179 @@ fn write_a_step(instructor: &Copy) {
 
     // A handout takes neither the instructor's own attempt nor a folder that is in use.
     refuses(&mut instructor.cargo("xtask handout .."), &["neither empty nor a handout"]);
-    instructor.says("xtask handout ../other", "Solutions in it: none");
-    assert_eq!(instructor.root.join("../other/crates/mine/planar").read_dir().unwrap().count(), 1);
+    let strays = ["3-mirror/src/main.rs.bak", "3-mirror/answer.rs", "0-ground/src/later.rs"];
+    let strays = strays.map(|name| format!("crates/planar/{name}"));
+    for stray in strays.iter().map(String::as_str).chain(["docs/notes.md"]) {
+        fs::write(
+            instructor.root.join(stray),
+            instructor.read("crates/planar/3-mirror/src/main.rs"),
+        )
+        .unwrap();
+    }
+    refuses(
+        &mut instructor.cargo("xtask handout ../other --only planar"),
+        &["docs/notes.md holds"],
+    );
+    fs::remove_file(instructor.root.join("docs/notes.md")).unwrap();
+    instructor.says("xtask handout ../other --only planar", "Solutions in it: none");
+    let other = Copy { root: instructor.root.join("../other"), target: instructor.target.clone() };
+    assert_eq!(other.own_crate().read_dir().unwrap().count(), 1);
+    assert!(!other.root.join("crates/map").exists());
+    for stray in &strays {
+        assert!(!other.root.join(stray).exists(), "{stray}");
+        fs::remove_file(instructor.root.join(stray)).unwrap();
+    }
+    follow_the_readme(&other);
+}
+
+fn bless(instructor: &Copy) {
+    let (manifest, mistakes) =
+        ("crates/planar/3-mirror/Cargo.toml", "crates/planar/3-mirror/mistakes.toml");
+    let (sound, lock) = (instructor.read(mistakes), instructor.read("Cargo.lock"));
+    let faulty = ["a", "b"].map(|it| {
+        format!("[[alternative]]\nname = '{it}'\nedits = [{{ find = 'no {it}!', replace = '' }}]\n")
+    });
+    fs::write(instructor.root.join(mistakes), faulty.concat()).unwrap();
+    refuses(&mut instructor.cargo("xtask bless planar-3-mirror"), &["no a!", "no b!"]);
+    fs::write(instructor.root.join(mistakes), sound).unwrap();
+    instructor.edit(manifest, "[dependencies]", "[dependencies]\nfiles.workspace = true");
+    refuses(
+        &mut instructor.cargo("xtask bless planar-3-mirror"),
+        &["student's crate", "lacks files"],
+    );
+    instructor.edit(manifest, "\nfiles.workspace = true", "");
+    fs::write(instructor.root.join("Cargo.lock"), lock).unwrap();
+
+    // A fork and its upstream have each changed the picture.
+    let merge = r#"cd "$1"; git init -q; git config user.name a; git config user.email a@example.org
+        it=crates/planar/3-mirror/picture.png
+        keep() { cp "crates/planar/$1/picture.png" $it; git add $it; git commit -qm "$1"; }
+        keep 0-ground; git checkout -qb theirs; keep 1-texture; git checkout -q -; keep 2-light
+        ! git merge -q theirs"#;
+    shell(merge, &[&instructor.root]);
+    instructor.says("xtask bless --conflicts", "Settled 1 conflicts");
+    shell(r#"cd "$1"; git commit -qm merged; touch ../mark"#, &[&instructor.root]);
+    instructor.says("xtask bless planar-3-mirror", "1 wrong and named");
+    shell(r#"cd "$1"; [ -z "$(find crates/planar -type f -newer ../mark)" ]"#, &[&instructor.root]);
+}
+
+fn follow_the_readme(handout: &Copy) {
+    let readme = handout.read("README.md");
+    let commands = Vec::from_iter(readme.lines().filter_map(|line| line.strip_prefix("cargo ")));
+    let [doctor, run, start, list] = commands[..] else { panic!("{commands:?}") };
+    handout.says(doctor, "All is ready");
+    handout.says(&format!("{run} -- --bench 1"), "frame_ms");
+    handout.says(start, "ready for planar-1-texture");
+    handout.says(list, "you are here");
+
+    // Of its `cargo test`, only xtask's tests could miss a solution, and they are built already.
+    let tests = r#"it=$(ls -t "$1"/.fingerprint/xtask-*/test-lib-xtask | head -1); cd "$2/xtask"
+        CARGO_MANIFEST_DIR=$PWD "$1/deps/$(basename "$(dirname "$it")")" --skip process::"#;
+    shell(tests, &[Path::new(env!("CARGO_BIN_EXE_xtask")).parent().unwrap(), &handout.root]);
+}
+
+fn a_step_is_inserted_in_mid_term(instructor: &Copy, student: &Copy) {
+    for Worksheet { name, .. } in course().worksheets.iter().filter(|it| it.name != "planar") {
+        fs::remove_dir_all(student.root.join("crates/mine").join(name).join("src")).unwrap();
+    }
+    // The first release's record said nothing of what it withheld.
+    let mut record: toml::Table = student.read("handout.toml").parse().unwrap();
+    record.remove("withheld").unwrap();
+    fs::write(student.root.join("handout.toml"), record.to_string()).unwrap();
+    instructor.says("xtask handout ../student --only planar", "handout of planar in");
+    let list = succeeds(&mut student.cargo("xtask list"));
+    for (step, state) in [
+        ("planar-4-depth", "passed"),
+        ("planar-5-blend", "skipped"),
+        ("planar-6-stencil", "you are here"),
+    ] {
+        assert!(list.lines().any(|line| line.contains(step) && line.contains(state)), "{list}");
+    }
+}
+
+fn write_zip(path: &Path, files: &[(&str, &[u8])]) {
+    let mut zip = zip::ZipWriter::new(fs::File::create(path).unwrap());
+    for (name, bytes) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap();
+}
+
+fn canvas(instructor: &Copy, work: &[u8]) {
+    let export = [
+        ("ósérenée_11_70_my-planar.zip", &b"PK"[..]),
+        ("ósérenée_LATE_11_90_my-planar-1.zip", work),
+        ("bo_12_80_lab.rar", b"Rar!"),
+    ];
+    write_zip(&instructor.root.join("export.zip"), &export);
+    let roster = "Student,ID,Section,Quiz (1),Planar (2)\r\n    Points Possible,,,5.00,14.00\r\n\
+                  \"Ó Sé, Renée\",11,A,04.50,?1\r\nBo,12,A,,?2\r\nCy,13,A,,\r\n";
+    let filled =
+        |first, second| format!("\u{feff}{}", roster.replace("?1", first).replace("?2", second));
+    fs::write(instructor.root.join("roster.csv"), filled("", "")).unwrap();
+    let grade = "xtask grade planar export.zip --out grades.csv --roster roster.csv";
+    instructor.says(grade, "Handed in nothing: Cy");
+    assert_eq!(instructor.read("grades.upload.csv"), filled("6", ""));
+
+    instructor.edit(
+        "grades.csv",
+        "Renée\",pass,pass,fail,pass,fail,fail,3,",
+        "Renée\",pass,pass,1.5,pass,fail,fail,3,",
+    );
+    instructor.edit("grades.csv", ",11,late,,,", ",11,late,,Nearly <there>,");
+    instructor.edit("grades.csv", "Bo,,,,,,,,", "Bo,,,,,,,3,");
+    fs::write(instructor.root.join("roster.csv"), filled("6", "")).unwrap();
+    instructor.says(grade, "Graded 1 of 2");
+    assert_eq!(instructor.read("grades.upload.csv"), filled("9", "6"));
+    let page = instructor.read("grades.feedback/ósérenée_LATE_11_90_feedback.html");
+    assert!(
+        ["<b>4.5</b>", "Nearly &lt;there&gt;", "data:image/png"].iter().all(|it| page.contains(it))
+    );
+    assert!(
+        !page.contains("our solution") && instructor.read("grades.html").contains("our solution")
+    );
+}
+
+fn moodle(instructor: &Copy, work: &[u8]) {
+    let [file, text] = ["file/my-planar.zip", "onlinetext/onlinetext.html"]
+        .map(|it| format!("Renée Ó Sé_5_assignsubmission_{it}"));
+    write_zip(&instructor.root.join("export.zip"), &[(&file, work), (&text, b"Here it is.")]);
+    let roster = "Identifier,Full name,Status,Grade,Maximum Grade,Feedback comments\r\n\
+                  Participant 5,Renée Ó Sé,Submitted for grading - 2 hours late,?,30.00,\r\n";
+    fs::write(instructor.root.join("roster.csv"), roster.replace('?', "")).unwrap();
+    instructor.says(
+        "xtask grade planar export.zip --out m.csv --roster roster.csv --from planar-4",
+        "Graded 1 of 1",
+    );
+    assert!(
+        instructor.read("m.csv").contains("Renée Ó Sé,pass,fail,fail,1,")
+            && instructor.read("m.csv").contains(",5,late,")
+    );
+    assert!(instructor.read("m.upload.csv").ends_with(&roster.replace('?', "10")));
+    instructor.read("m.feedback/Renée Ó Sé_5_assignsubmission_file_feedback.html");
+}
+
+/// Its script runs as Gradescope would run it, on the course that is built already.
+fn gradescope(instructor: &Copy, student: &Copy) {
+    instructor.says("xtask autograder planar --from planar-4 --out autograder.zip", "3 points");
+    let top = instructor.root.with_file_name("autograder");
+    for (zip, folder) in [
+        (instructor.root.join("autograder.zip"), "source"),
+        (student.root.join("my-planar.zip"), "submission"),
+    ] {
+        zip::ZipArchive::new(fs::File::open(zip).unwrap())
+            .unwrap()
+            .extract(top.join(folder))
+            .unwrap();
+    }
+    let script = r#"cd "$1"; mkdir results; bash -n source/setup.sh
+        cmp source/course/crates/planar/4-depth/src/main.rs "$2/crates/planar/4-depth/src/main.rs"
+        mkdir home; ln -s "$2" home/course; ln -s "${RUSTUP_HOME:-$HOME/.rustup}" home/rustup
+        SHADOWLAB_HOME=$PWD/home CARGO_TARGET_DIR=$3 source/run_autograder"#;
+    shell(script, &[&top, &instructor.root, &instructor.target]);
+    let results: serde_json::Value = files::read_json(&top.join("results/results.json")).unwrap();
+    assert!(results["score"] == 1.0 && results["tests"][0]["score"] == 1.0, "{results}");
 }
 
 fn gives_no_answer_away(student: &Copy) {
@@ -166,7 +348,6 @@ fn gives_no_answer_away(student: &Copy) {
 }
 
 fn begin(student: &Copy) {
-    student.says("xtask doctor", "All is ready");
     student.says("run -q -p planar-3-depth", "not released");
     refuses(&mut student.cargo("xtask diff planar-3-depth"), &["not released", "planar-0-ground"]);
     refuses(&mut student.cargo("xtask check"), &["cargo xtask start planar"]);

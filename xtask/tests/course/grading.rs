@@ -125,7 +125,7 @@ fn each_submission_gets_its_own_marks() {
         !page.contains("<b>bold") && !page.contains("<script>") && page.contains("&lt;b&gt;bold")
     );
     assert!(
-        page.contains("use `blend_func_separate`")
+        page.contains("use <code>blend_func_separate")
             && page.contains("Results cannot tell the method")
     );
 

@@ -19,6 +19,7 @@ const MANUAL: [&str; 9] = [
     "debugging",
     "glkit",
     "instructors",
+    "grading",
     "formats",
     "troubleshooting",
     "architecture",

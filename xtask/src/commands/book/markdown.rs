@@ -10,7 +10,7 @@ use pulldown_latex::config::DisplayMode;
 
 use super::site::{self, Site};
 use super::{html, mathematics};
-use crate::course::Step;
+use crate::handout::Record;
 use crate::sources;
 
 /// An event, with the text that it comes from.
@@ -145,10 +145,10 @@ impl Page<'_> {
     /// Whether this is a handout, and the file is one that it leaves out.
     fn is_withheld(&self, file: &Path) -> bool {
         let course = self.site.course;
-        if file.exists() {
-            files::read_text(file).is_ok_and(|text| text.starts_with(Step::WITHHELD))
-        } else {
-            !course.root.join("bench").is_dir() || !course.steps().all(Step::is_released)
-        }
+        let name = sources::relative_name(file, &course.root);
+        let stands_in = |it: &Record| {
+            name.strip_suffix("/src/main.rs").is_some_and(|folder| it.withheld.contains(folder))
+        };
+        course.handout.as_ref().is_some_and(|it| !file.exists() || stands_in(it))
     }
 }

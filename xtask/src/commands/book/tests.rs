@@ -4,11 +4,13 @@ use anyhow::Result;
 
 use super::contents;
 use super::site::Site;
-use crate::course::{Course, Step};
+use crate::course::Course;
 use crate::sources;
 
 const SPEC: &str =
     "judge = { by = \"frames\" }\npicture = {}\nhints = [\"A nudge.\"]\n[[probe]]\nname = \"a\"";
+/// What a handout has in place of a solution.
+const STAND_IN: &str = "fn main() { stands_in() }";
 const LESSON: &str =
     "# One\n\n![A](picture.png)\n\n[code](src/main.rs)\n\n## Task\n\nDo it.\n\n## Try next\n";
 
@@ -16,7 +18,6 @@ const LESSON: &str =
 fn pages(readme: &str, solution: &str) -> Result<(String, String)> {
     let root = tempfile::tempdir()?;
     for (name, text) in [
-        ("bench/Cargo.toml", ""),
         ("docs/book/front.md", "# Front\n\n<!-- gallery -->"),
         ("docs/formats/steps.md", "# Step files"),
         ("crates/w/worksheet.toml", "order = 1\ntitle = \"<b>W</b>\"\nsummary = \"Two steps.\""),
@@ -30,6 +31,9 @@ fn pages(readme: &str, solution: &str) -> Result<(String, String)> {
         ("crates/w/1-b/picture.png", ""),
     ] {
         sources::write_file(&root.path().join(name), text)?;
+    }
+    if solution == STAND_IN {
+        files::write(&root.path().join("handout.toml"), "withheld = ['crates/w/1-b']\n[files]")?;
     }
     let course = Course::at(root.path())?;
     let site = Site::begin(&course, root.path().join("site"))?;
@@ -55,7 +59,7 @@ fn a_page_has_its_demo_listing_hints_and_diff_in_order() {
 #[test]
 fn a_withheld_step_keeps_its_lesson_and_hints_and_no_more() {
     let readme = format!("{LESSON}\nSee [the shader](gone.frag) and [the code](src/main.rs).");
-    let (page, site) = pages(&readme, &format!("{}\nfn main() {{}}", Step::WITHHELD)).unwrap();
+    let (page, site) = pages(&readme, STAND_IN).unwrap();
     for kept in ["picture.png", "A nudge.", "See the shader and the code."] {
         assert!(page.contains(kept), "{kept} in {page}");
     }

@@ -72,41 +72,39 @@ fn file_name(path: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::SmallCourse;
 
-    /// The code of a step that would follow `map-5-soft`.
-    fn after_soft(change: &[&str]) -> Result<Files> {
-        let course = Course::open()?;
-        let before = course.step("map-5-soft")?;
-        let step = Step { number: 6, ..before.clone() };
+    /// The code of a step that would follow the last.
+    fn next(change: &[&str]) -> Result<Files> {
+        let small = SmallCourse::new();
+        let before = small.course.step("fog-2-thick")?;
+        let step = Step { number: 3, ..before.clone() };
         let change: Vec<_> = change.iter().copied().map(String::from).collect();
-        code(&course, before, &step, "crates/map/6-fog", &change)
+        code(&small.course, before, &step, "crates/fog/3-wet", &change)
     }
 
     #[test]
     fn what_is_not_changed_is_pointed_at() {
-        let [(_, main)] = &after_soft(&[]).unwrap()[..] else { panic!("more than main.rs") };
-        assert!(main.starts_with("//! Shadow maps, step 6: what this step adds."));
-        assert!(main.contains("#[path = \"../../5-soft/src/penumbra.rs\"]\nmod penumbra;"));
-        assert!(main.contains("#[path = \"../../1-depth/src/shadow_map.rs\"]\nmod shadow_map;"));
-        assert!(main.contains(r#"shader!("map/5-soft", "lit.frag")"#));
+        let [(_, main)] = &next(&[]).unwrap()[..] else { panic!("more than main.rs") };
+        assert!(main.starts_with("//! Weather, step 3: what this step adds."));
+        assert!(main.contains("#[path = \"../../2-thick/src/dew.rs\"]\nmod dew;"));
+        assert!(main.contains("#[path = \"../../1-thin/src/haze.rs\"]\nmod haze;"));
+        assert!(main.contains(r#"shader!("fog/1-thin", "a.frag")"#));
     }
 
     #[test]
     fn what_is_changed_is_copied() {
-        let files = after_soft(&["lit.frag", "src/shadow_map.rs"]).unwrap();
+        let files = next(&["a.frag", "src/haze.rs"]).unwrap();
         let [(_, main), (shader, glsl), (module, _)] = &files[..] else { panic!("{files:?}") };
-        assert_eq!(
-            [shader, module],
-            ["shaders/map/6-fog/lit.frag", "crates/map/6-fog/src/shadow_map.rs"]
-        );
-        assert!(glsl.contains("mean_gap") && !main.contains("1-depth"));
-        assert!(main.contains(r#"shader!("map/6-fog", "lit.frag")"#));
+        assert_eq!([shader, module], ["shaders/fog/3-wet/a.frag", "crates/fog/3-wet/src/haze.rs"]);
+        assert!(glsl == "1-thin/a.frag" && !main.contains("1-thin"));
+        assert!(main.contains(r#"shader!("fog/3-wet", "a.frag")"#));
     }
 
     #[test]
     fn a_file_that_main_does_not_name_is_refused() {
-        let refusal = |file| after_soft(&[file]).unwrap_err().to_string();
-        assert!(refusal("fog.frag").contains("lit.frag"));
-        assert!(refusal("depth.vert").contains("named by a module"));
+        let refusal = |file| next(&[file]).unwrap_err().to_string();
+        assert!(refusal("c.frag").contains("a.frag"));
+        assert!(refusal("b.vert").contains("named by a module"));
     }
 }

@@ -5,7 +5,7 @@ use regex_lite::Regex;
 
 use crate::course::{Course, Step, Worksheet};
 use crate::student::Workbench;
-use crate::{cargo, process, sources};
+use crate::{cargo, sources};
 
 /// Folders of `crates` that are no worksheet, and the prefix of students' packages.
 const RESERVED: [&str; 3] = ["lib", "mine", "my"];
@@ -17,7 +17,8 @@ const NAMED_MAIN: &str = "# Named, so that the workspace loads even while this f
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// WORKSHEET-NUMBER-NAME, such as planar-6-mirror; number 0 begins a worksheet
+    /// WORKSHEET-NUMBER-NAME, such as planar-6-mirror. Any steps from that number on move up by one,
+    /// and number 0 begins a worksheet
     step: String,
     /// A shader or module that this step changes, such as quad.frag, and so needs its own copy of
     #[arg(long, value_name = "FILE")]
@@ -43,6 +44,7 @@ pub fn run(course: &Course, Arguments { step: name, change }: Arguments) -> Resu
         worksheet: worksheet.into(),
         number: number.parse()?,
         folder: course.root.join(&folder),
+        is_withheld: false,
     };
 
     let files = match course.worksheet(worksheet) {
@@ -56,15 +58,28 @@ pub fn run(course: &Course, Arguments { step: name, change }: Arguments) -> Resu
     if let Some((taken, _)) = files.iter().find(|(path, _)| course.root.join(path).exists()) {
         bail!("{taken} exists already");
     }
+    let next = course.siblings(&step).find(|it| it.number == step.number);
+    if let Some(next) = next {
+        let mut replaced = next.spec()?.replaces;
+        course.renumber(course.worksheet(worksheet)?, step.number, 1)?;
+        // Until its solution does the new step's work, a pass there must not earn the new step.
+        replaced.push(name.clone());
+        let course = Course::at(&course.root)?;
+        let next = course.step(&format!("{worksheet}-{}", step.number + 1))?;
+        next.set_replaces(replaced)?;
+        println!(
+            "Once you have carried this step's change into {next} and the rest, take it out of `replaces` there."
+        );
+    }
     for (path, text) in &files {
         sources::write_file(&course.root.join(path), text)?;
         println!("Wrote {path}");
     }
     // The lock file lists every package, and the tests hold every step to its frames.
-    process::require(cargo::command(course).args(["update", "--quiet", "--workspace"]))?;
+    cargo::update_lock(course, &course.root)?;
     super::bless::run(
         &Course::at(&course.root)?,
-        super::bless::Arguments { step: Some(name.clone()), quick: false },
+        super::bless::Arguments { step: Some(name.clone()), ..Default::default() },
     )?;
     println!(
         "\nTo run it: cargo run -p {name}\nOnce it is written, and step.toml is filled in: cargo xtask bless {name}"
@@ -80,15 +95,14 @@ fn next_step(
     folder: &str,
     change: &[String],
 ) -> Result<Files> {
-    if let Some(taken) = worksheet.steps.iter().find(|other| other.number == step.number) {
-        bail!("step {} of {} is taken, by {taken}", step.number, worksheet.name);
+    if let Some(taken) = worksheet.steps.iter().find(|other| other.words() == step.words()) {
+        bail!("the name `{}` is taken, by {taken}", step.words());
     }
-    let before = worksheet.steps.last().context("that worksheet has no step 0")?;
-    ensure!(
-        step.number == before.number + 1,
-        "the step after {before} is number {}",
-        before.number + 1
-    );
+    let last = worksheet.steps.last().context("that worksheet has no step 0")?;
+    ensure!(step.number <= last.number + 1, "the step after {last} is number {}", last.number + 1);
+    let before =
+        course.before(step).with_context(|| format!("step 0 of {} is taken", worksheet.name))?;
+    ensure!(course.handout.is_none(), "this is a handout; add steps in the course itself");
 
     let manifest =
         files::read_text(&before.folder.join("Cargo.toml"))?.replace(&before.name, &step.name);
