@@ -163,8 +163,7 @@ impl Submission {
         }
         let last = &self.0[self.0.len() - 1];
         let (hand_in, work) = chosen.unwrap_or((last, Err(NoWork::Only(others).into())));
-        let rest: Vec<_> =
-            self.0.iter().filter(|it| *it != hand_in).map(|it| describe(it)).collect();
+        let rest: Vec<_> = self.0.iter().filter(|it| *it != hand_in).map(describe).collect();
         let note = (!rest.is_empty()).then(|| {
             format!("What counts is {}. Also handed in: {}.", describe(hand_in), rest.join("; "))
         });

@@ -84,11 +84,11 @@ impl Roster {
         };
 
         let most = match site {
-            Site::Canvas => sheet
-                .rows
-                .iter()
-                .find(|(_, cells)| cells.iter().any(|it| it.trim() == "Points Possible"))
-                .map(|(_, cells)| &*cells[*column]),
+            Site::Canvas => {
+                let is_label = |cell: &String| cell.split_whitespace().eq(["Points", "Possible"]);
+                let row = sheet.rows.iter().find(|(_, cells)| cells.iter().any(is_label));
+                Some(&*row.context("it lacks the row Points Possible; export it again")?.1[*column])
+            }
             Site::Moodle => sheet
                 .rows
                 .first()
@@ -303,7 +303,10 @@ mod tests {
 
     #[test]
     fn a_column_is_never_guessed_and_an_excuse_stands() {
-        let (roster, ada) = ("Student,ID,Section,A (4),B (5)\nAda,7,,,EX\n", ["ada_7_1_a.zip"]);
+        let (roster, ada) = (
+            "Student,ID,Section,A (4),B (5)\nPoints Possible,,,3,3\nAda,7,,,EX\n",
+            ["ada_7_1_a.zip"],
+        );
         assert!(
             format!("{:#}", fill(roster, None, &ada).unwrap_err())
                 .contains("--column:\n  A (4)\n  B (5)")

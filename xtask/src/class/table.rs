@@ -53,6 +53,9 @@ struct Line {
     typed: Typed,
 }
 
+/// A way to tell whether a line is a student's.
+type Match<'a> = &'a dyn Fn(&Line, &Row) -> bool;
+
 impl Table {
     pub fn read(path: &Path, assignment: &Assignment) -> Result<Self> {
         let read = || {
@@ -69,8 +72,9 @@ impl Table {
         let ours = headings(assignment);
         // A step's column follows it to a new number.
         let heading = |text: &String| {
-            let name = assignment.worksheet.name_now(&text.trim().to_lowercase());
-            if ours.contains(&name) || name == CHECKSUMS { name } else { text.clone() }
+            let name = assignment.worksheet.name_now(&plain(text));
+            let mut known = ours.iter().map(String::as_str).chain([CHECKSUMS]);
+            known.find(|it| plain(it) == name).unwrap_or(text).to_owned()
         };
         let header: Vec<_> = sheet.header.iter().map(heading).collect();
         let mut table = Self { is_carried_over: !sheet.has_title, ..Self::default() };
@@ -114,8 +118,8 @@ impl Table {
                 && (!line.cells.contains_key(ID) || row.label.id.is_empty())
         };
         for line in std::mem::take(&mut self.lines) {
-            let ways: [&dyn Fn(&Line, &Row) -> bool; 3] = [&by_checksum, &by_id, &by_name];
-            let only = |fits: &&dyn Fn(&Line, &Row) -> bool| {
+            let ways: [Match; 3] = [&by_checksum, &by_id, &by_name];
+            let only = |fits: &Match| {
                 let mut found = (0..rows.len()).filter(|&index| fits(&line, &rows[index]));
                 found.next().filter(|_| found.next().is_none())
             };
@@ -208,6 +212,12 @@ fn our_cells(assignment: &Assignment, row: &Row) -> Vec<String> {
     cells.map(as_text).collect()
 }
 
+/// A heading, whatever its case and whatever parts its words.
+fn plain(heading: &str) -> String {
+    let words = heading.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
+    Vec::from_iter(words).join("-").to_lowercase()
+}
+
 fn checksum(inputs: impl Hash) -> String {
     let mut hasher = crc32fast::Hasher::new();
     inputs.hash(&mut hasher);
@@ -218,9 +228,9 @@ fn checksum(inputs: impl Hash) -> String {
 fn of_cell(heading: &str, text: &str) -> String {
     let words = || text.split_whitespace().collect::<String>().to_lowercase().replace('\'', "");
     let text = sheet::number(text).map_or_else(words, |number| number.to_string());
-    let heading = heading.trim().to_lowercase();
+    let heading = plain(heading);
     // A spreadsheet turns a date into any of a dozen forms, and nobody has a reason to type one.
-    checksum((heading != "handed in").then_some((heading, text)).map(|it| it.0 + &it.1))
+    checksum((heading != "handed-in").then_some((heading, text)).map(|it| it.0 + &it.1))
 }
 
 fn of_student(row: &Row) -> String {
@@ -282,7 +292,7 @@ mod tests {
         let saved = table
             .replace("Ada;pass;fail;1", "Ada;pass;fail;1,00")
             .replace("Bo;pass;fail", "Bo;pass;1,5");
-        let saved = saved.replace("\r\n", ";Group\r\n").replace("fog-2-thick", "Fog-2-thick ");
+        let saved = saved.replace("\r\n", ";Group\r\n").replace("fog-2-thick", "Fog 2 Thick ");
         let (table, scores) = grade(&saved, &[("Ada", 2), ("Bo", 1)]).unwrap();
         assert_eq!(scores, [3.0, 2.5]);
         assert_eq!(table.matches(",Group,").count(), 3);

@@ -51,7 +51,7 @@ pub fn run(course: &Course, Arguments { worksheet, out, range }: Arguments) -> R
     files::write(&out, zip_of(contents)?)?;
     println!("Wrote {}. It holds the solutions, so give it only to Gradescope.", out.display());
     println!(
-        "Set the assignment there to {} points, and its container to 2 GB or more.",
+        "Set the assignment there to be out of {}, and its container to 2 GB or more.",
         assignment.total()
     );
     Ok(())

@@ -72,7 +72,7 @@ fn from_a_new_step_to_a_graded_class() {
         &[built, &instructor.target],
     );
 
-    write_a_step(&instructor);
+    write_a_step(&instructor, &student);
     let hand_out =
         |through: &[&str]| succeeds(xtask(&["handout"]).arg(&student.root).args(through));
     hand_out(&[]);
@@ -109,7 +109,7 @@ fn from_a_new_step_to_a_graded_class() {
     shell(same, &[&checkout, &instructor.root]);
 }
 
-fn write_a_step(instructor: &Copy) {
+fn write_a_step(instructor: &Copy, student: &Copy) {
     for (name, why) in [
         ("planar-6-depth", "taken"),
         ("planar-9-far", "number 6"),
@@ -133,7 +133,7 @@ fn write_a_step(instructor: &Copy) {
     let mistake = "[[mistake]]\nname = 'far'\nmessage = 'Too far round.'\nedits = [{ find = '(-2.0 *', replace = '(-4.0 *' }]";
     instructor.edit("crates/planar/3-mirror/mistakes.toml", "format = 1", mistake);
     refuses(
-        &mut instructor.cargo("xtask handout ../other --only planar"),
+        &mut instructor.cargo("xtask handout ../student --only planar"),
         &["bless planar-3-mirror"],
     );
     bless(instructor);
@@ -160,19 +160,20 @@ fn write_a_step(instructor: &Copy) {
         .unwrap();
     }
     refuses(
-        &mut instructor.cargo("xtask handout ../other --only planar"),
+        &mut instructor.cargo("xtask handout ../student --only planar"),
         &["docs/notes.md holds"],
     );
     fs::remove_file(instructor.root.join("docs/notes.md")).unwrap();
-    instructor.says("xtask handout ../other --only planar", "Solutions in it: none");
-    let other = Copy { root: instructor.root.join("../other"), target: instructor.target.clone() };
-    assert_eq!(other.own_crate().read_dir().unwrap().count(), 1);
-    assert!(!other.root.join("crates/map").exists());
+    instructor.says("xtask handout ../student --only planar", "Solutions in it: none");
+    assert_eq!(student.own_crate().read_dir().unwrap().count(), 1);
+    assert!(!student.root.join("crates/map").exists());
     for stray in &strays {
-        assert!(!other.root.join(stray).exists(), "{stray}");
+        assert!(!student.root.join(stray).exists(), "{stray}");
         fs::remove_file(instructor.root.join(stray)).unwrap();
     }
-    follow_the_readme(&other);
+    follow_the_readme(student);
+    // The term begins afresh in the same folder, so that nothing is built twice.
+    shell(r#"cd "$1"; rm -r src shaders progress.toml"#, &[&student.own_crate()]);
 }
 
 fn bless(instructor: &Copy) {
@@ -305,7 +306,7 @@ fn moodle(instructor: &Copy, work: &[u8]) {
 
 /// Its script runs as Gradescope would run it, on the course that is built already.
 fn gradescope(instructor: &Copy, student: &Copy) {
-    instructor.says("xtask autograder planar --from planar-4 --out autograder.zip", "3 points");
+    instructor.says("xtask autograder planar --from planar-4 --out autograder.zip", "out of 3");
     let top = instructor.root.with_file_name("autograder");
     for (zip, folder) in [
         (instructor.root.join("autograder.zip"), "source"),

@@ -13,7 +13,7 @@ use crate::course::{Step, Worksheet};
 use crate::sources;
 
 /// The manual's chapters in reading order. Any others follow, alphabetically.
-const MANUAL: [&str; 9] = [
+const MANUAL: [&str; 10] = [
     "getting-started",
     "students",
     "debugging",
