@@ -198,8 +198,7 @@ pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 /// Moves a file or a folder, and makes any folders that lead to its new place.
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
     to.parent().map_or(Ok(()), create_folder)?;
-    std::fs::rename(from, to)
-        .with_context(|| format!("cannot move {} to {}", from.display(), to.display()))
+    files::rename(from, to)
 }
 
 /// Moves a file or a folder to the first of `attic/1/name`, `attic/2/name`… that is free.
