@@ -123,7 +123,7 @@ impl Compiler {
     fn arguments(&self) -> Vec<OsString> {
         let own = [
             "src/main.rs".into(),
-            format!("--crate-name=my_{}", self.worksheet.replace('-', "_")),
+            format!("--crate-name={}", self.crate_name()),
             // Errors and panics name the student's files, and not our copies of them.
             format!("--remap-path-prefix=src={}/src", self.shown_folder()),
             // A later Rust has more lints, and none of them may cost a mark.
@@ -132,6 +132,10 @@ impl Compiler {
         ];
         let options = own.into_iter().chain(PROFILE.map(String::from)).map(OsString::from);
         options.chain(self.libraries.arguments(self.is_static)).collect()
+    }
+
+    fn crate_name(&self) -> String {
+        format!("my_{}", self.worksheet.replace('-', "_"))
     }
 
     fn shown_folder(&self) -> String {
@@ -151,10 +155,11 @@ impl Compiler {
         let standing = standing.and_then(Result::ok).map(Desk::Standing);
         let desk = standing.as_ref().unwrap_or(own);
         desk.lay(sources)?;
-        let program = desk.out().join("program").with_extension(std::env::consts::EXE_EXTENSION);
+        let program =
+            desk.out().join(self.crate_name()).with_extension(std::env::consts::EXE_EXTENSION);
         let mut line = vec![self.libraries.rustc().into()];
         line.extend(self.arguments());
-        line.extend(["--emit=link,dep-info".into(), "-o".into(), program.clone().into()]);
+        line.extend(["--emit=link,dep-info".into(), "--out-dir".into(), desk.out().into()]);
         line.extend(match desk.memory() {
             Some(folder) => {
                 ["-C".into(), OsString::from_iter(["incremental=".into(), folder.into_os_string()])]
