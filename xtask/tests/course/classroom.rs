@@ -216,10 +216,8 @@ fn follow_the_readme(handout: &Copy) {
     handout.says(start, "ready for planar-1-texture");
     handout.says(list, "you are here");
 
-    // Of its `cargo test`, only xtask's tests could miss a solution, and they are built already.
-    let tests = r#"it=$(ls -t "$1"/.fingerprint/xtask-*/test-lib-xtask | head -1); cd "$2/xtask"
-        CARGO_MANIFEST_DIR=$PWD "$1/deps/$(basename "$(dirname "$it")")" --skip process::"#;
-    shell(tests, &[Path::new(env!("CARGO_BIN_EXE_xtask")).parent().unwrap(), &handout.root]);
+    // Of its `cargo test`, only xtask's tests could miss a solution.
+    handout.says("test -q -p xtask --lib -- --skip process::", "test result: ok");
 }
 
 fn a_step_is_inserted_in_mid_term(instructor: &Copy, student: &Copy) {
