@@ -16,18 +16,20 @@ fn every_probe_forbids_the_wrappers() {
 
 #[test]
 fn a_right_picture_fails_if_a_wrapper_was_made() {
-    let wrappers = r#"Mesh::new(gl);
-        Program::new(gl, shader!("paper.vert"), shader!("paper.frag"))?;
-        let texture = Texture::from_image(gl, &RgbaImage::new(1, 1))?;
-        Framebuffer::new(gl, Some(&texture), None)?;
-        Ok(Self {"#;
-    let program = edited(STEP, &[("src/main.rs", "Ok(Self {", wrappers)]);
-    let verdict = Examiner::of(course().step(STEP).unwrap()).unwrap().examine(&program).unwrap();
-    assert!(!verdict.is_pass());
-    for wrapper in ["Mesh", "Program", "Texture", "Framebuffer"] {
-        let words = format!("`{wrapper}` is not to be used");
+    let first = r#"Mesh::new(gl);
+        Program::new(gl, shader!("paper.vert"), shader!("paper.frag"))?;"#;
+    let second = r#"let texture = Texture::from_image(gl, &RgbaImage::new(1, 1))?;
+        Framebuffer::new(gl, Some(&texture), None)?;"#;
+    let examiner = Examiner::of(course().step(STEP).unwrap()).unwrap();
+    for (code, wrappers) in [(first, ["Mesh", "Program"]), (second, ["Texture", "Framebuffer"])] {
+        let program = edited(STEP, &[("src/main.rs", "Ok(Self {", &format!("{code} Ok(Self {{"))]);
+        let verdict = examiner.examine(&program).unwrap();
         let told = verdict.to_string();
-        assert!(told.lines().any(|it| it.contains("main.rs:") && it.contains(&words)), "{told}");
+        assert!(!verdict.is_pass());
+        for words in wrappers.map(|wrapper| format!("`{wrapper}` is not to be used")) {
+            let has_a_line = |line: &str| line.contains("main.rs:") && line.contains(&words);
+            assert!(told.lines().any(has_a_line), "{told}");
+        }
     }
 }
 
