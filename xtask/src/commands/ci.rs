@@ -21,13 +21,20 @@ const OTHER_SYSTEMS: [(&str, &str); 3] = [
     ("wasm32-unknown-unknown", "-p glkit -p terrain-scene"),
 ];
 
+/// Two lanes run at once. The second only computes, and holds no lock that the first needs. It fills
+/// the time that the first spends waiting for a window, a browser or a single compiler.
+const ROUNDS: [[&[Stage]; 2]; 2] = [
+    [&[Stage::Lint, Stage::Test], &[Stage::Cross]],
+    [&[Stage::Tools, Stage::Windows], &[Stage::Verify]],
+];
+
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(default_values = ["lint", "test", "tools", "cross", "verify"])]
     stages: Vec<Stage>,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Stage {
     /// rustfmt, and clippy, which does all that `cargo check` does
     Lint,
@@ -53,12 +60,12 @@ pub fn run(course: &Course, Arguments { stages }: Arguments) -> Result<()> {
             Ok(())
         })
     };
-    // These two only compute, and hold no lock that the others need. They fill the time that the
-    // others spend waiting for a window, a browser or a single compiler.
-    let (beside, main) = stages.iter().partition(|it| matches!(it, Stage::Cross | Stage::Verify));
-    std::thread::scope(|scope| {
-        let beside = scope.spawn(|| in_turn(beside));
-        in_turn(main).and(beside.join().expect("no stage panics"))
+    let asked = |some: &[Stage]| some.iter().copied().filter(|it| stages.contains(it)).collect();
+    ROUNDS.iter().try_for_each(|[main, beside]| {
+        std::thread::scope(|scope| {
+            let beside = scope.spawn(|| in_turn(asked(beside)));
+            in_turn(asked(main)).and(beside.join().expect("no stage panics"))
+        })
     })
 }
 
