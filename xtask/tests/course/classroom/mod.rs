@@ -1,8 +1,10 @@
 //! The walk of docs/instructors.md, from a new step to a graded class, with a student's term in
 //! the middle of it. It runs on copies, outside the checkout and in a path with spaces and accents.
 
+mod sites;
+mod terminal;
+
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -10,11 +12,10 @@ use tempfile::TempDir;
 use xtask::course::Worksheet;
 use xtask::testing::{course, refuses, succeeds, write_edited};
 
-use crate::desktop::{Desktop, eventually};
-use crate::{FRAGMENT, MAIN, shell, xtask};
+use crate::{shell, xtask};
 
 /// A copy of the course, or a handout.
-struct Copy {
+pub struct Copy {
     root: PathBuf,
     target: PathBuf,
 }
@@ -79,7 +80,7 @@ fn from_a_new_step_to_a_graded_class() {
     gives_no_answer_away(&student);
     begin(&student);
     every_worksheet_starts(&student);
-    watch(&student);
+    terminal::watch(&student);
 
     later_handout_is_unpacked_over(&student);
 
@@ -98,9 +99,9 @@ fn from_a_new_step_to_a_graded_class() {
     student.edit("crates/mine/planar/src/main.rs", "fn main", "a late slip fn main");
     student.says("xtask submit planar", "Score: 3 of 7");
     let work = fs::read(student.root.join("my-planar.zip")).unwrap();
-    canvas(&instructor, &work);
-    moodle(&instructor, &work);
-    gradescope(&instructor, &student);
+    sites::canvas(&instructor, &work);
+    sites::moodle(&instructor, &work);
+    sites::gradescope(&instructor, &student);
 
     instructor.says("xtask remove planar-3-mirror", "planar-4-depth is now planar-3-depth");
     instructor.says("xtask remove fog", "removed/fog");
@@ -239,91 +240,6 @@ fn a_step_is_inserted_in_mid_term(instructor: &Copy, student: &Copy) {
     }
 }
 
-fn write_zip(path: &Path, files: &[(&str, &[u8])]) {
-    let mut zip = zip::ZipWriter::new(fs::File::create(path).unwrap());
-    for (name, bytes) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap();
-}
-
-fn canvas(instructor: &Copy, work: &[u8]) {
-    let export = [
-        ("ósérenée_11_70_my-planar.zip", &b"PK"[..]),
-        ("ósérenée_LATE_11_90_my-planar-1.zip", work),
-        ("bo_12_80_lab.rar", b"Rar!"),
-    ];
-    write_zip(&instructor.root.join("export.zip"), &export);
-    let roster = "Student,ID,Section,Quiz (1),Planar (2)\r\n    Points Possible,,,5.00,14.00\r\n\
-                  \"Ó Sé, Renée\",11,A,04.50,?1\r\nBo,12,A,,?2\r\nCy,13,A,,\r\n";
-    let filled =
-        |first, second| format!("\u{feff}{}", roster.replace("?1", first).replace("?2", second));
-    fs::write(instructor.root.join("roster.csv"), filled("", "")).unwrap();
-    let grade = "xtask grade planar export.zip --out grades.csv --roster roster.csv";
-    instructor.says(grade, "Handed in nothing: Cy");
-    assert_eq!(instructor.read("grades.upload.csv"), filled("6", ""));
-
-    instructor.edit(
-        "grades.csv",
-        "Renée\",pass,pass,fail,pass,fail,fail,3,",
-        "Renée\",pass,pass,1.5,pass,fail,fail,3,",
-    );
-    instructor.edit("grades.csv", ",11,late,,,", ",11,late,,Nearly <there>,");
-    instructor.edit("grades.csv", "Bo,,,,,,,,", "Bo,,,,,,,3,");
-    fs::write(instructor.root.join("roster.csv"), filled("6", "")).unwrap();
-    instructor.says(grade, "Graded 1 of 2");
-    assert_eq!(instructor.read("grades.upload.csv"), filled("9", "6"));
-    let page = instructor.read("grades.feedback/ósérenée_LATE_11_90_feedback.html");
-    assert!(
-        ["<b>4.5</b>", "Nearly &lt;there&gt;", "data:image/png"].iter().all(|it| page.contains(it))
-    );
-    assert!(
-        !page.contains("our solution") && instructor.read("grades.html").contains("our solution")
-    );
-}
-
-fn moodle(instructor: &Copy, work: &[u8]) {
-    let [file, text] = ["file/my-planar.zip", "onlinetext/onlinetext.html"]
-        .map(|it| format!("Renée Ó Sé_5_assignsubmission_{it}"));
-    write_zip(&instructor.root.join("export.zip"), &[(&file, work), (&text, b"Here it is.")]);
-    let roster = "Identifier,Full name,Status,Grade,Maximum Grade,Feedback comments\r\n\
-                  Participant 5,Renée Ó Sé,Submitted for grading - 2 hours late,?,30.00,\r\n";
-    fs::write(instructor.root.join("roster.csv"), roster.replace('?', "")).unwrap();
-    instructor.says(
-        "xtask grade planar export.zip --out m.csv --roster roster.csv --from planar-4",
-        "Graded 1 of 1",
-    );
-    assert!(
-        instructor.read("m.csv").contains("Renée Ó Sé,pass,fail,fail,1,")
-            && instructor.read("m.csv").contains(",5,late,")
-    );
-    assert!(instructor.read("m.upload.csv").ends_with(&roster.replace('?', "10")));
-    instructor.read("m.feedback/Renée Ó Sé_5_assignsubmission_file_feedback.html");
-}
-
-/// Its script runs as Gradescope would run it, on the course that is built already.
-fn gradescope(instructor: &Copy, student: &Copy) {
-    instructor.says("xtask autograder planar --from planar-4 --out autograder.zip", "out of 3");
-    let top = instructor.root.with_file_name("autograder");
-    for (zip, folder) in [
-        (instructor.root.join("autograder.zip"), "source"),
-        (student.root.join("my-planar.zip"), "submission"),
-    ] {
-        zip::ZipArchive::new(fs::File::open(zip).unwrap())
-            .unwrap()
-            .extract(top.join(folder))
-            .unwrap();
-    }
-    let script = r#"cd "$1"; mkdir results; bash -n source/setup.sh
-        cmp source/course/crates/planar/4-depth/src/main.rs "$2/crates/planar/4-depth/src/main.rs"
-        mkdir home; ln -s "$2" home/course; ln -s "${RUSTUP_HOME:-$HOME/.rustup}" home/rustup
-        SHADOWLAB_HOME=$PWD/home CARGO_TARGET_DIR=$3 source/run_autograder"#;
-    shell(script, &[&top, &instructor.root, &instructor.target]);
-    let results: serde_json::Value = files::read_json(&top.join("results/results.json")).unwrap();
-    assert!(results["score"] == 1.0 && results["tests"][0]["score"] == 1.0, "{results}");
-}
-
 fn gives_no_answer_away(student: &Copy) {
     let course = course();
     for step in course.steps().filter(|step| step.number > 0) {
@@ -377,103 +293,4 @@ fn every_worksheet_starts(student: &Copy) {
         student.says(&format!("xtask start {name}"), "ready for");
         refuses(&mut student.cargo("xtask check"), &["It is wrong in"]);
     }
-}
-
-/// A terminal, in a tmux server of its own.
-struct Terminal(PathBuf);
-
-impl Terminal {
-    fn tmux(&self, arguments: &[&str]) -> Command {
-        let mut tmux = Command::new("tmux");
-        tmux.arg("-u").arg("-S").arg(&self.0).args(arguments);
-        tmux
-    }
-
-    #[track_caller]
-    fn shows(&self, words: &str) {
-        eventually(words, || {
-            succeeds(&mut self.tmux(&["capture-pane", "-pJ"])).contains(words).then_some(())
-        });
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        self.tmux(&["kill-server"]).output().ok();
-    }
-}
-
-fn watch(student: &Copy) {
-    let desktop = Desktop::start();
-    let open = |name: &str, display: &str| {
-        let terminal = Terminal(student.target.join(name));
-        let mut tmux = terminal.tmux(&[
-            "new-session",
-            "-d",
-            "-x160",
-            "-y80",
-            env!("CARGO"),
-            "xtask",
-            "watch",
-            "planar",
-        ]);
-        succeeds(
-            tmux.current_dir(&student.root)
-                .env("CARGO_TARGET_DIR", &student.target)
-                .env("DISPLAY", display),
-        );
-        terminal
-    };
-    let terminal = open("first", &desktop.display);
-    terminal.shows("the light is at (2 sin t");
-    let first_window = desktop.focus("my-planar");
-    // Another `watch` comes and goes, and takes nothing of this one's with it.
-    let other = open("other", "");
-    other.shows("the light is at (2 sin t");
-    drop(other);
-    succeeds(&mut terminal.tmux(&["send-keys", "h"]));
-    terminal.shows("Hint 1 of");
-
-    student.edit("crates/mine/planar/src/main.rs", "self.draw_ground();", "self.draw_ground()");
-    terminal.shows("It does not compile.");
-    assert_eq!(desktop.windows("my-planar"), [first_window.as_str()]);
-    student.says("xtask list", "you are here");
-    write_edited("planar-2-light", &[], &student.own_crate());
-    terminal.shows("planar-2-light passes");
-    eventually("a new window takes over", || {
-        matches!(&desktop.windows("my-planar")[..], [only] if *only != first_window).then_some(())
-    });
-
-    // Progress outlives a kill, and the window does not.
-    drop(terminal);
-    eventually("the window closes", || desktop.windows("my-planar").is_empty().then_some(()));
-    let terminal = open("second", &desktop.display);
-    terminal.shows("▶ 3-depth");
-    write_edited(
-        "planar-3-depth",
-        &[(MAIN, "glow::GREATER)", "glow::LESS)"), (MAIN, "Y - params", "Y + params")],
-        &student.own_crate(),
-    );
-    terminal.shows("The shadow hangs past the ground");
-    write_edited(
-        "planar-3-depth",
-        &[(FRAGMENT, "visibility, 1.0", "visibility, visibility")],
-        &student.own_crate(),
-    );
-    terminal.shows("shaders/quad.frag.");
-    succeeds(&mut terminal.tmux(&["send-keys", "h"]));
-    terminal.shows("The shadows are holes");
-    student.edit(
-        "crates/mine/planar/shaders/quad.frag",
-        "visibility, visibility",
-        "visibility, 1.0",
-    );
-    terminal.shows("planar-3-depth passes");
-    succeeds(&mut terminal.tmux(&["send-keys", "s", "y"]));
-    terminal.shows("▶ 5-stencil");
-    succeeds(&mut terminal.tmux(&["send-keys", "q"]));
-    eventually("q quits", || {
-        (!terminal.tmux(&["has-session"]).output().unwrap().status.success()).then_some(())
-    });
-    student.says("xtask list", "skipped");
 }
