@@ -1,13 +1,13 @@
 //! Which pages there are, and in what order. All of it comes from the folders.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::html::{self, Card};
 use super::lesson;
+use super::markdown::add_page;
 use super::site::Site;
 use crate::course::{Step, Worksheet};
 use crate::sources;
@@ -33,11 +33,11 @@ pub fn write(site: &Site, live: &[&Step]) -> Result<()> {
         summary += &entry(0, &worksheet.title, &worksheet_page(site, worksheet)?);
         for step in &worksheet.steps {
             let text = lesson::page(site, step, live.contains(&step))?;
-            summary += &entry(1, &numbered(step)?, &site.add_page(&step.readme(), &text)?);
+            summary += &entry(1, &numbered(step)?, &add_page(site, &step.readme(), &text)?);
         }
         if let Some(page) = worksheet.standalone.as_ref().map(|it| it.join("README.md")) {
             let text = files::read_text(&page)?;
-            summary += &entry(1, title(&page, &text)?, &site.add_page(&page, &text)?);
+            summary += &entry(1, title(&page, &text)?, &add_page(site, &page, &text)?);
         }
     }
     summary += "\n# Manual\n\n";
@@ -46,7 +46,7 @@ pub fn write(site: &Site, live: &[&Step]) -> Result<()> {
 }
 
 fn entry(depth: usize, title: &str, place: &str) -> String {
-    format!("{}- [{}](<{place}>)\n", "  ".repeat(depth), html::literal(title))
+    format!("{}- [{}](<{place}>)\n", "  ".repeat(depth), html::inert(title))
 }
 
 fn numbered(step: &Step) -> Result<String> {
@@ -65,8 +65,8 @@ fn front_page(site: &Site) -> Result<String> {
         });
     }
     let text = files::read_text(&site.design().join("front.md"))?;
-    let text = text.replace("<!-- gallery -->", &html::gallery(&cards));
-    site.add_page(&site.course.root.join("README.md"), &text)
+    let text = text.replace("<!-- gallery -->", &html::inert(html::gallery(&cards)));
+    add_page(site, &site.course.root.join("README.md"), &text)
 }
 
 fn worksheet_page(site: &Site, worksheet: &Worksheet) -> Result<String> {
@@ -85,10 +85,10 @@ fn worksheet_page(site: &Site, worksheet: &Worksheet) -> Result<String> {
     let text = format!(
         "# {}\n\n{summary}\n\n{}\n\nTo do it yourself, with your work checked on every save:\n\n\
          ```sh\ncargo xtask start {name}\ncargo xtask watch\n```\n",
-        html::literal(title),
-        html::gallery(&cards),
+        html::inert(title),
+        html::inert(html::gallery(&cards)),
     );
-    site.add_page(&folder.join("README.md"), &text)
+    add_page(site, &folder.join("README.md"), &text)
 }
 
 /// A chapter is `docs/NAME.md`, or the pages in `docs/NAME`, or both.
@@ -108,7 +108,7 @@ fn manual(site: &Site) -> Result<String> {
         let (mut sections, mut list) = (String::new(), String::new());
         for page in pages.iter().filter(|page| page.starts_with(docs.join(&name))) {
             let text = files::read_text(page)?;
-            let (title, place) = (title(page, &text)?, site.add_page(page, &text)?);
+            let (title, place) = (title(page, &text)?, add_page(site, page, &text)?);
             sections += &entry(1, title, &place);
             list += &entry(0, title, &place);
         }
@@ -118,8 +118,8 @@ fn manual(site: &Site) -> Result<String> {
         } else {
             format!("# {}\n\n{list}", capitalised(&name))
         };
-        let heading = entry(0, title(&chapter, &text)?, &site.add_page(&chapter, &text)?);
-        write!(summary, "{heading}{sections}")?;
+        let heading = entry(0, title(&chapter, &text)?, &add_page(site, &chapter, &text)?);
+        summary += &(heading + &sections);
     }
     Ok(summary)
 }

@@ -26,7 +26,9 @@ pub fn page(site: &Site, step: &Step, live: bool) -> Result<String> {
         // A page cannot open the picture's files, and has no use for their paths.
         let moment = Probe { files: Default::default(), ..spec.picture.clone() };
         let moment = serde_json::to_string(&moment)?;
-        let demo = |description: &str| html::demo(step, description, spec.picture.size, &moment);
+        let demo = |description: &str| {
+            html::inert(html::demo(step, description, spec.picture.size, &moment))
+        };
         text = if PICTURE.is_match(&text) {
             PICTURE.replace(&text, |found: &Captures| demo(&found[1])).into_owned()
         } else {
@@ -52,7 +54,8 @@ fn help(site: &Site, step: &Step, spec: &Spec) -> Result<String> {
     if let Some(before) = before.filter(|before| before.is_released() && step.is_released()) {
         let old = Sources::at_start_of(site.course, step, before)?;
         let new = Sources::of_step(site.course, step)?;
-        let files: Vec<_> = changes::between(&old, &new).iter().map(html::diff).collect();
+        let files: Vec<_> =
+            changes::between(&old, &new).iter().map(html::diff).map(html::inert).collect();
         let label = format!("Solution: the change from {before}");
         help += &html::fold("solution", &label, &files.join("\n\n"));
     }

@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use pulldown_latex::config::DisplayMode;
 
@@ -16,7 +16,15 @@ use crate::sources;
 /// An event, with the text that it comes from.
 type Span<'a> = (Event<'a>, Range<usize>);
 
-pub fn prepare(site: &Site, origin: &Path, text: &str) -> Result<String> {
+/// Writes the page for the Markdown file `origin`, and returns its place.
+pub fn add_page(site: &Site, origin: &Path, text: &str) -> Result<String> {
+    let place = site.place(origin);
+    let page = prepare(site, origin, text);
+    site.write(&place, page.with_context(|| format!("in {}", site.course.show(origin)))?)?;
+    Ok(place)
+}
+
+fn prepare(site: &Site, origin: &Path, text: &str) -> Result<String> {
     let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES;
     let spans: Vec<_> = Parser::new_ext(text, options).into_offset_iter().collect();
     let page = Page { site, origin };
@@ -24,7 +32,7 @@ pub fn prepare(site: &Site, origin: &Path, text: &str) -> Result<String> {
     for (index, (event, range)) in spans.iter().enumerate() {
         let mut typeset = |tex: &str, mode| {
             let mathml = mathematics::typeset(tex, mode)?;
-            edits.push((range.clone(), html::inert(&mathml)));
+            edits.push((range.clone(), html::inert(mathml)));
             anyhow::Ok(())
         };
         match event {
@@ -96,8 +104,7 @@ impl Page<'_> {
         if *is_alone && html::language(&file).is_some() {
             let name = sources::relative_name(&file, &self.site.course.root);
             let code = files::read_text(&file)?.replace("\r\n", "\n");
-            // On a line of its own, as HTML must be to keep its blank lines.
-            let listing = format!("\n{}", html::listing(&name, &code));
+            let listing = html::inert(html::listing(&name, &code));
             return Ok(vec![(opening.start..closing.end, listing)]);
         }
         Ok(match self.publish(url, file)? {

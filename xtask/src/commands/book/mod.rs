@@ -53,7 +53,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
     let folder = scratch::folder("book")?;
     let site = Site::begin(course, folder.join("source"))?;
     contents::write(&site, &live)?;
-    site.add_theme(&tools)?;
+    site.add_theme(&tools.typesetter)?;
     demos::build(&site, &live)?;
 
     let mdbook = |verb: &str, out: &Path| {

@@ -2,10 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::markdown;
-use super::tools::Tools;
 use crate::course::Course;
 use crate::sources;
 
@@ -36,14 +34,6 @@ impl<'a> Site<'a> {
         short.unwrap_or(&name).replace("README.md", "index.md")
     }
 
-    /// Writes the page for the Markdown file `origin`, and returns its place.
-    pub fn add_page(&self, origin: &Path, text: &str) -> Result<String> {
-        let place = self.place(origin);
-        let page = markdown::prepare(self, origin, text);
-        self.write(&place, page.with_context(|| format!("in {}", self.course.show(origin)))?)?;
-        Ok(place)
-    }
-
     pub fn write(&self, place: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         sources::write_file(&self.folder.join("src").join(place), bytes)
     }
@@ -58,11 +48,12 @@ impl<'a> Site<'a> {
         })
     }
 
-    pub fn add_theme(&self, tools: &Tools) -> Result<()> {
+    /// `typesetter` is the folder that has the font and the style sheet for mathematics.
+    pub fn add_theme(&self, typesetter: &Path) -> Result<()> {
         self.copy(&self.design().join("book.toml"), "../book.toml")?;
         self.copy_folder(&self.design().join("theme"), "../theme")?;
-        self.copy(&tools.typesetter.join("styles.css"), "mathematics/styles.css")?;
-        self.copy_folder(&tools.typesetter.join("font"), "mathematics/font")
+        self.copy(&typesetter.join("styles.css"), "mathematics/styles.css")?;
+        self.copy_folder(&typesetter.join("font"), "mathematics/font")
     }
 }
 
