@@ -14,6 +14,7 @@ mod bounds;
 #[cfg(feature = "files")]
 mod load;
 mod mesh;
+mod ornaments;
 mod shapes;
 mod stag;
 mod up;
@@ -22,6 +23,7 @@ pub use bounds::Bounds;
 #[cfg(feature = "files")]
 pub use load::{Error, MAX_FILE_BYTES, load, load_with_origin};
 pub use mesh::{MAX_COORDINATE, Mesh};
-pub use shapes::{cuboid, knot, quad, ring, sphere};
+pub use ornaments::{foliage, lantern};
+pub use shapes::{cuboid, knot, lathe, quad, ring, sphere};
 pub use stag::stag;
 pub use up::Up;

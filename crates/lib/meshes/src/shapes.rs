@@ -1,8 +1,8 @@
-//! Meshes made by code. All but the quad are closed, and centred on the origin.
+//! Meshes made by code. Those that are given no points are closed, and centred on the origin.
 
 use std::f32::consts::{PI, TAU};
 
-use nalgebra_glm::{Vec3, vec3};
+use nalgebra_glm::{Vec2, Vec3, vec3};
 
 use crate::{Bounds, Mesh};
 
@@ -62,12 +62,22 @@ pub fn knot(segments: u32, sides: u32) -> Mesh {
     })
 }
 
+/// What an outline sweeps out round the y axis. Each of its points is a radius and a height, and the
+/// outside is on the right as it climbs.
+pub fn lathe(outline: &[Vec2], sides: u32) -> Mesh {
+    let rows = outline.len().saturating_sub(1) as u32;
+    skin(rows, sides, Ends::Pointed, |along, around| {
+        let point = outline[(along * rows as f32).round() as usize];
+        vec3(point.x * around.cos(), point.y, point.x * around.sin())
+    })
+}
+
 /// How a tube closes.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Ends {
     /// Its last hoop is its first.
     Joined,
-    /// Its first and last hoops have shrunk to points.
+    /// Its first and last hoops are apart. They close it by shrinking to points.
     Pointed,
 }
 

@@ -6,16 +6,14 @@
 
 mod account;
 mod exposure;
-mod file;
 mod film;
 mod scene;
-mod stand_in;
-mod values;
 
 use glkit::{Source, asset};
 
 pub use film::Film;
-pub use scene::{Beam, Colour, Hit, Light, Material, Scene};
+pub use scene::{Hit, Scene};
+pub use scenes::{Beam, Colour, Light, Material};
 
 /// A sphere and a knot on a floor, under one light.
 pub const STILL_LIFE: Source = asset!("scenes/still-life.toml");

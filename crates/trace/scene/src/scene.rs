@@ -4,13 +4,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glkit::Instant;
 use glkit::prelude::*;
-use raytrace::World;
+use raytrace::{Shape, World};
+use scenes::{Colour, Light, Material, Sphere};
 
 use crate::account::{self, Ray};
-
-/// Red, green and blue, in proportion to the amount of light, so that colours can be added.
-/// The screen's white is (1, 1, 1).
-pub type Colour = Vec3;
 
 pub struct Scene {
     pub camera: Camera,
@@ -25,34 +22,6 @@ pub struct Scene {
     pub(crate) materials: Vec<Material>,
     /// The time spent on rays by all threads together.
     pub(crate) ray_time: Stopwatch,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Light {
-    pub position: Vec3,
-    pub colour: Colour,
-    /// The lamp is a level disc of this radius, round `position`.
-    pub radius: f32,
-    /// Without one, it shines everywhere.
-    pub beam: Option<Beam>,
-}
-
-/// A spotlight's beam: a pyramid with its tip at the light, through a square that faces along z.
-#[derive(Clone, Copy, Debug)]
-pub struct Beam {
-    /// The middle of the square.
-    pub target: Vec3,
-    /// The length of its side.
-    pub width: f32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Material {
-    pub colour: Colour,
-    /// How bright its highlights are, from 0 to 1.
-    pub specular: f32,
-    /// The higher this is, the smaller they are.
-    pub shininess: i32,
 }
 
 /// Where a ray from the eye meets a surface. Directions are of length 1.
@@ -70,6 +39,25 @@ pub struct Hit {
 }
 
 impl Scene {
+    /// Reads a scene file. If `mesh` is given, it takes the place of the file's first mesh.
+    pub fn load(source: &Source, mesh: Option<&Source>) -> Result<Self> {
+        let scenes::Scene { camera, lamps, ambient, background, models, spheres, .. } =
+            scenes::Scene::load(source, mesh)?;
+        let meshes = models.into_iter().map(|model| (Shape::Mesh(model.mesh), model.material));
+        let sphere =
+            |Sphere { center, radius, material }| (Shape::Sphere { center, radius }, material);
+        let (shapes, materials) = meshes.chain(spheres.into_iter().map(sphere)).unzip();
+        Ok(Self {
+            camera,
+            lights: lamps.into_iter().map(|lamp| lamp.light).collect(),
+            ambient,
+            background,
+            world: World::new(shapes),
+            materials,
+            ray_time: Stopwatch::default(),
+        })
+    }
+
     /// For each point, whether anything lies between it and `light`.
     ///
     /// Ask about all of a tile's points at once: rays that run side by side to one place share

@@ -102,7 +102,7 @@ fn a_fault_in_a_scene_is_named_with_its_place() {
         ("[0, 0, 2]", "[0, 0, 0]", &["[camera]", "same point"]),
         ("[[light]]\nposition = [0, 0, 5]", "", &["[[light]]"]),
         ("tile.obj", "gone.obj", &["line 9", "gone.obj"]),
-        ("file =", "shape = 'ring'\nfile =", &["line 9", "not both"]),
+        ("file =", "shape = 'ring'\nfile =", &["line 9", "only one"]),
         ("file =", "scale = 0\nfile =", &["line 9", "`scale` of 0"]),
         ("file =", "scale = 1e15\nposition = [1e15, 0, 0]\nfile =", &["line 9", "beyond"]),
         (
