@@ -58,6 +58,16 @@ impl<'a> Handout<'a> {
         worksheets: &[&Worksheet],
         is_released: impl Fn(&Step) -> bool,
     ) -> Result<Self> {
+        let handout = Self::gather_unproved(course, worksheets, is_released)?;
+        refuse_stale_frames(course, worksheets).map(|()| handout)
+    }
+
+    /// Compiles nothing, and so does not prove that the solutions pass.
+    pub fn gather_unproved(
+        course: &'a Course,
+        worksheets: &[&Worksheet],
+        is_released: impl Fn(&Step) -> bool,
+    ) -> Result<Self> {
         let mut handout =
             Self { course, files: BTreeMap::new(), withheld: BTreeSet::new(), strays: Vec::new() };
         COMMON.iter().try_for_each(|name| handout.add_known(&course.root.join(name)))?;
@@ -78,7 +88,6 @@ impl<'a> Handout<'a> {
         }
         handout.files.insert("README.md".into(), readme(worksheets, &is_released)?.into());
         handout.refuse_copied_solutions()?;
-        refuse_stale_frames(course, worksheets)?;
         handout.stamp()?;
         Ok(handout)
     }

@@ -30,6 +30,14 @@ impl Record {
         check_format(record.as_ref().and_then(|it| it.format), &file).map(|()| record)
     }
 
+    /// The files that the handout in `folder` came with, this record among them, and none of a student's.
+    pub fn read_files(&self, folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+        let names = self.files.keys().map(String::as_str).chain([RECORD]);
+        let read =
+            |name: &str| Ok((name.into(), files::read(&folder.join(name), files::IMAGE_LIMIT)?));
+        names.filter(|name| folder.join(name).exists()).map(read).collect()
+    }
+
     /// Whether a step's folder is left from an earlier handout, in which it had another number.
     pub fn is_outdated(&self, worksheet: &str, step: &str) -> bool {
         let has = |name: &str| self.files.contains_key(&format!("crates/{worksheet}/{name}"));

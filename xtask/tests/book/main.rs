@@ -2,6 +2,7 @@
 //! `SHADOWLAB_EVERY_DEMO` set, every step is.
 
 mod browser;
+mod text;
 
 use std::path::Path;
 use std::process::Command;
@@ -197,26 +198,6 @@ fn without_webgl_the_picture_stays() {
         false
     );
     assert_eq!(browser.errors(), [""; 0]);
-}
-
-#[test]
-#[ignore = "needs Chromium, mdBook and wasm-bindgen"]
-fn every_lesson_fits_a_phone_and_fetches_only_from_the_site() {
-    let browser = Browser::start(&[]);
-    for url in COURSE.steps().map(page).chain([format!("{}index.html", *SITE)]) {
-        browser.open(&url);
-        browser.eval("document.querySelectorAll('details').forEach(it => it.open = true)");
-        let overhang = browser.eval(
-            "document.fonts.ready.then(() => document.querySelector('main'))\
-             .then(main => main.scrollWidth - main.clientWidth)",
-        );
-        assert_eq!(overhang, 0, "{url} is too wide");
-        let fetched = browser.eval("performance.getEntriesByType('resource').map(it => it.name)");
-        let fetched: Vec<String> = serde_json::from_value(fetched).unwrap();
-        let is_ours = |name: &String| name.starts_with(&*SITE) && !name.ends_with(".wasm");
-        assert!(!fetched.is_empty() && fetched.iter().all(is_ours), "{url}: {fetched:?}");
-        assert_eq!(browser.errors(), [""; 0], "{url}");
-    }
 }
 
 #[test]

@@ -17,7 +17,9 @@ pub fn inert(content: impl Render) -> String {
         }
         _ => letter.to_string(),
     };
-    content.render().0.chars().map(entity).collect()
+    let line: String = content.render().0.chars().map(entity).collect();
+    // mdBook would make a dash and an ellipsis of these.
+    line.replace("--", "&#45;&#45;").replace("..", "&#46;&#46;")
 }
 
 /// Markdown that is hidden until its label is clicked.
@@ -62,6 +64,22 @@ pub fn demo(step: &Step, description: &str, Size { width, height }: Size, moment
             figcaption { code { "cargo run -p " (step.name) } }
         }
     }
+}
+
+/// Code that may be broken at its spaces, and not at its hyphens.
+pub fn whole_words(code: &str) -> Markup {
+    html! {
+        code {
+            @for (index, word) in code.split(' ').enumerate() {
+                @if index > 0 { " " }
+                span.word { (word) }
+            }
+        }
+    }
+}
+
+pub fn download(url: &str) -> Markup {
+    html! { p { a.download href=(url) download { "Download the course" } } }
 }
 
 pub fn listing(name: &str, code: &str) -> Markup {

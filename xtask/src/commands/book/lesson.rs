@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use anyhow::Result;
+use maud::Markup;
 use probe::Probe;
 use regex_lite::{Captures, Regex};
 
@@ -50,14 +51,25 @@ fn help(site: &Site, step: &Step, spec: &Spec) -> Result<String> {
     for (number, hint) in (1..).zip(&spec.hints) {
         help += &html::fold("hint", &format!("Hint {number} of {}", spec.hints.len()), hint.trim());
     }
-    let before = site.course.before(step);
-    if let Some(before) = before.filter(|before| before.is_released() && step.is_released()) {
-        let old = Sources::at_start_of(site.course, step, before)?;
-        let new = Sources::of_step(site.course, step)?;
-        let files: Vec<_> =
-            changes::between(&old, &new).iter().map(html::diff).map(html::inert).collect();
-        let label = format!("Solution: the change from {before}");
-        help += &html::fold("solution", &label, &files.join("\n\n"));
+    if !step.is_released() {
+        return Ok(help);
     }
+    let new = Sources::of_step(site.course, step)?;
+    let mut label = "The starting code, file by file";
+    if let Some(before) = site.course.before(step) {
+        let old = Sources::at_start_of(site.course, step, before)?;
+        let diffs = changes::between(&old, &new);
+        help += &fold_of_code(
+            &format!("Solution: the change from {before}"),
+            diffs.iter().map(html::diff),
+        );
+        label = "Solution: the finished files, to copy";
+    }
+    let listings = new.0.keys().rev().map(|name| html::listing(name, &new.text(name)));
+    help += &fold_of_code(label, listings);
     Ok(help)
+}
+
+fn fold_of_code(label: &str, files: impl Iterator<Item = Markup>) -> String {
+    html::fold("solution", label, &files.map(html::inert).collect::<String>())
 }

@@ -5,8 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use pulldown_latex::config::DisplayMode;
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::site::{self, Site};
 use super::{html, mathematics};
@@ -16,28 +15,35 @@ use crate::sources;
 /// An event, with the text that it comes from.
 type Span<'a> = (Event<'a>, Range<usize>);
 
-/// Writes the page for the Markdown file `origin`, and returns its place.
-pub fn add_page(site: &Site, origin: &Path, text: &str) -> Result<String> {
-    let place = site.place(origin);
+/// Writes the page for the Markdown file `origin`.
+pub fn write(site: &Site, origin: &Path, text: &str) -> Result<()> {
     let page = prepare(site, origin, text);
-    site.write(&place, page.with_context(|| format!("in {}", site.course.show(origin)))?)?;
-    Ok(place)
+    site.write(
+        &site.place(origin),
+        page.with_context(|| format!("in {}", site.course.show(origin)))?,
+    )
+}
+
+pub fn parse(text: &str) -> Parser<'_> {
+    Parser::new_ext(text, Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES)
 }
 
 fn prepare(site: &Site, origin: &Path, text: &str) -> Result<String> {
-    let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES;
-    let spans: Vec<_> = Parser::new_ext(text, options).into_offset_iter().collect();
+    let spans: Vec<_> = parse(text).into_offset_iter().collect();
+    let safe = spans.iter().filter(|(event, range)| may_hold_tex(event, &text[range.clone()]));
+    mathematics::refuse_untypeset(text, &Vec::from_iter(safe.map(|it| it.1.clone())))?;
+
     let page = Page { site, origin };
-    let mut edits = Vec::new();
+    let (mut edits, mut table) = (Vec::new(), 0..0);
     for (index, (event, range)) in spans.iter().enumerate() {
-        let mut typeset = |tex: &str, mode| {
-            let mathml = mathematics::typeset(tex, mode)?;
-            edits.push((range.clone(), html::inert(mathml)));
-            anyhow::Ok(())
-        };
+        let mut replace = |markup| edits.push((range.clone(), html::inert(markup)));
         match event {
-            Event::InlineMath(tex) => typeset(tex, DisplayMode::Inline)?,
-            Event::DisplayMath(tex) => typeset(tex, DisplayMode::Block)?,
+            Event::InlineMath(tex) => replace(mathematics::inline(tex)?),
+            Event::DisplayMath(tex) => replace(mathematics::display(tex)?),
+            Event::Start(Tag::Table(_)) => table = range.clone(),
+            Event::Code(code) if table.contains(&range.start) || code.contains("--") => {
+                replace(html::whole_words(code))
+            }
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 let is_outside = dest_url.contains([':', '@']) || dest_url.starts_with('#');
                 if !is_outside {
@@ -58,6 +64,16 @@ fn prepare(site: &Site, origin: &Path, text: &str) -> Result<String> {
         }
     }
     Ok(prepared + &text[done..])
+}
+
+/// Whether what looks like TeX here is typeset, or else is meant to be read as it stands.
+fn may_hold_tex(event: &Event, source: &str) -> bool {
+    match event {
+        Event::InlineMath(_) | Event::DisplayMath(_) | Event::Code(_) => true,
+        Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => &**language != "math",
+        Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => !source.contains("$$"),
+        _ => false,
+    }
 }
 
 /// Where a link or an image stands in the text.

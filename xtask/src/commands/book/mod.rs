@@ -3,11 +3,13 @@
 
 mod contents;
 mod demos;
+mod download;
 mod html;
 mod lesson;
 mod links;
 mod markdown;
 mod mathematics;
+mod search;
 mod site;
 #[cfg(test)]
 mod tests;
@@ -54,6 +56,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
     let site = Site::begin(course, folder.join("source"))?;
     contents::write(&site, &live)?;
     site.add_theme(&tools.typesetter)?;
+    download::write(&site)?;
     demos::build(&site, &live)?;
 
     let mdbook = |verb: &str, out: &Path| {

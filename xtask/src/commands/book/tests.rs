@@ -1,9 +1,10 @@
 //! The pages that a small course makes. None of this needs mdBook.
 
 use anyhow::Result;
+use tempfile::TempDir;
 
-use super::contents;
 use super::site::Site;
+use super::{contents, download};
 use crate::course::Course;
 use crate::sources;
 
@@ -14,12 +15,15 @@ const STAND_IN: &str = "fn main() { stands_in() }";
 const LESSON: &str =
     "# One\n\n![A](picture.png)\n\n[code](src/main.rs)\n\n## Task\n\nDo it.\n\n## Try next\n";
 
-/// The page of the second of two steps, and every file of the site run together.
-fn pages(readme: &str, solution: &str) -> Result<(String, String)> {
+/// A course of two steps, with its site in `site`.
+fn built(readme: &str, solution: &str) -> Result<(TempDir, Course)> {
     let root = tempfile::tempdir()?;
     for (name, text) in [
         ("docs/book/front.md", "# Front\n\n<!-- gallery -->"),
+        ("docs/book/search.js", ""),
         ("docs/formats/steps.md", "# Step files"),
+        ("docs/getting-started.md", "# Start"),
+        ("docs/techniques.md", "# Closing"),
         ("crates/w/worksheet.toml", "order = 1\ntitle = \"<b>W</b>\"\nsummary = \"Two steps.\""),
         ("crates/w/0-a/README.md", "# Zero"),
         ("crates/w/0-a/src/main.rs", "fn begin() {}\n"),
@@ -33,13 +37,22 @@ fn pages(readme: &str, solution: &str) -> Result<(String, String)> {
         sources::write_file(&root.path().join(name), text)?;
     }
     if solution == STAND_IN {
-        files::write(&root.path().join("handout.toml"), "withheld = ['crates/w/1-b']\n[files]")?;
+        let record = "withheld = ['crates/w/1-b']\nfiles = { 'crates/w/1-b/src/main.rs' = 0 }";
+        files::write(&root.path().join("handout.toml"), record)?;
     }
     let course = Course::at(root.path())?;
     let site = Site::begin(&course, root.path().join("site"))?;
     contents::write(&site, &course.steps().filter(|it| it.is_released()).collect::<Vec<_>>())?;
-    let all = sources::files_under(&site.folder)?.into_iter().map(std::fs::read_to_string);
-    let page = std::fs::read_to_string(site.folder.join("src/w/1-b/index.md"))?;
+    Ok((root, course))
+}
+
+/// The page of the second step, and every file of the site but the search's, run together.
+fn pages(readme: &str, solution: &str) -> Result<(String, String)> {
+    let (root, _) = built(readme, solution)?;
+    let site = root.path().join("site");
+    let all = sources::files_under(&site)?.into_iter().filter(|it| !it.ends_with("search.js"));
+    let all = all.map(std::fs::read_to_string);
+    let page = std::fs::read_to_string(site.join("src/w/1-b/index.md"))?;
     Ok((page, all.collect::<Result<_, _>>()?))
 }
 
@@ -65,6 +78,55 @@ fn a_withheld_step_keeps_its_lesson_and_hints_and_no_more() {
     }
     assert!(!page.contains("id=\"demo\"") && !page.contains("Solution"), "{page}");
     assert!(!site.contains("fn main"));
+}
+
+#[test]
+fn a_handout_offers_itself_and_nothing_that_was_put_beside_it() {
+    let (root, course) = built(LESSON, STAND_IN).unwrap();
+    let site = Site::begin(&course, root.path().join("site")).unwrap();
+    download::write(&site).unwrap();
+    let file = std::fs::File::open(site.folder.join("src").join(download::PLACE)).unwrap();
+    let mut zip = zip::ZipArchive::new(file).unwrap();
+    assert_eq!(zip.len(), 2);
+    assert!(zip.by_name("shadowlab/handout.toml").is_ok());
+    let main = zip.by_name("shadowlab/crates/w/1-b/src/main.rs").unwrap();
+    assert_eq!(std::io::read_to_string(main).unwrap(), STAND_IN);
+}
+
+#[test]
+fn the_closing_page_stands_between_the_worksheets_and_the_manual() {
+    let (root, _) = built(LESSON, "").unwrap();
+    let summary = std::fs::read_to_string(root.path().join("site/src/SUMMARY.md")).unwrap();
+    let parts = ["[1. One]", "\n- [Closing]", "# Manual", "- [Start]", "  - [Step files]"];
+    assert!(parts.map(|part| summary.find(part).unwrap()).is_sorted(), "{summary}");
+}
+
+#[test]
+fn search_has_the_prose_and_no_hint_or_listing() {
+    let (root, _) = built(LESSON, "fn answer() {}").unwrap();
+    let index = std::fs::read_to_string(root.path().join("site/src/search.js")).unwrap();
+    assert!(index.contains("Do it.") && index.contains("w/1-b/index.html#try-next"), "{index}");
+    for hidden in ["nudge", "answer", "Hint", "<b>W</b> »"] {
+        assert!(!index.contains(hidden), "{hidden} in {index}");
+    }
+}
+
+#[test]
+fn a_formula_is_cut_only_outside_its_brackets() {
+    for (tex, pieces) in [
+        (r"a = b + c \qquad d", 4),
+        (r"\frac{a + b}{(c - d)} \left| e + f \right| [g = h]", 1),
+        (r"\begin{pmatrix} a + b & c \quad d \end{pmatrix}", 1),
+    ] {
+        let (page, _) = pages(&format!("$${tex}$$"), "").unwrap();
+        assert_eq!(page.matches("<math").count(), pieces, "{page}");
+    }
+}
+
+#[test]
+fn prices_and_code_are_not_taken_for_mathematics() {
+    let text = "It is $5, or \\$ 6, in `C:\\users`.\n\n```sh\n$ echo $$\n```\n\n    $ ls\n";
+    assert!(pages(text, "").unwrap().0.starts_with(text));
 }
 
 #[test]
@@ -95,6 +157,15 @@ fn a_slip_is_refused_with_its_page_and_cause() {
         ("[a](nowhere.md)", "nowhere.md"),
         ("![a](../../../..)", "no file of the course"),
         (r"$\frak{1}{2}$", "cannot typeset"),
+        ("$$\na\n  + b\n$$", "raw TeX"),
+        ("$$\na\n\nb\n$$", "raw TeX"),
+        ("a $ b $ c", "raw TeX"),
+        ("| a |\n| - |\n| $|b|$ |", "raw TeX"),
+        (r"\(a\)", "raw TeX"),
+        (r"a \cdot b", "raw TeX"),
+        ("    $$a$$", "raw TeX"),
+        ("<div>$a$</div>", "raw TeX"),
+        ("```math\n\\frac12\n```", "raw TeX"),
     ] {
         let error = format!("{:#}", pages(text, "").unwrap_err());
         assert!(error.contains("1-b") && error.contains(cause), "{error}");
