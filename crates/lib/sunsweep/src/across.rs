@@ -5,8 +5,9 @@
 
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 
+use crate::bearing::Bearing;
+use crate::terrain::Terrain;
 use crate::walk::{Block, LANES, OPEN, Rays, Row, blocks, lerp, part_way};
-use crate::{Bearing, Terrain};
 
 pub struct AcrossRows<S: Simd> {
     simd: S,
@@ -16,16 +17,14 @@ pub struct AcrossRows<S: Simd> {
     incoming: usize,
 }
 
-impl<S: Simd> AcrossRows<S> {
+impl<S: Simd> Rays<S> for AcrossRows<S> {
     #[inline(always)]
-    pub fn new(simd: S, terrain: &Terrain, bearing: Bearing) -> Self {
+    fn new(simd: S, terrain: &Terrain, bearing: Bearing) -> Self {
         let incoming = terrain.height;
         let horizons = vec![OPEN; incoming + blocks(terrain.width) * LANES + 1];
         Self { simd, bearing, horizons, incoming }
     }
-}
 
-impl<S: Simd> Rays<S> for AcrossRows<S> {
     #[inline(always)]
     fn start_row(&mut self, row: usize) -> impl Row<S> {
         // Row 0 lies outside the map and must cast no shadow, so it is sunk out of sight.

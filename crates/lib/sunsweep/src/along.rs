@@ -18,8 +18,9 @@ use std::array;
 
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 
+use crate::bearing::Bearing;
+use crate::terrain::Terrain;
 use crate::walk::{Block, LANES, OPEN, Rays, Row, blocks, lerp, part_way};
-use crate::{Bearing, Terrain};
 
 /// How many times a cell looks back, twice as far each time.
 const LOOKS: usize = 5;
@@ -27,6 +28,8 @@ const LOOKS: usize = 5;
 pub struct AlongRows<S: Simd> {
     simd: S,
     fall: f32,
+    /// Whether a stretch may have more than four cells. If not, two looks are enough.
+    has_long_stretches: bool,
     stretches: Vec<Stretches<S>>,
     columns: Vec<Columns<S>>,
 }
@@ -44,9 +47,9 @@ struct Columns<S: Simd> {
     met: f32x16<S>,
 }
 
-impl<S: Simd> AlongRows<S> {
+impl<S: Simd> Rays<S> for AlongRows<S> {
     #[inline(always)]
-    pub fn new(simd: S, terrain: &Terrain, bearing: Bearing) -> Self {
+    fn new(simd: S, terrain: &Terrain, bearing: Bearing) -> Self {
         let open = f32x16::splat(simd, OPEN);
         let (mut stretches, mut columns) = (Vec::new(), Vec::new());
         let (mut rows_crossed, mut run) = (-1.0, 0.0);
@@ -63,14 +66,19 @@ impl<S: Simd> AlongRows<S> {
             let beyond = f32x16::load_array(simd, beyond);
             columns.push(Columns { beyond, handed_on: open, met: open });
         }
-        Self { simd, fall: bearing.fall as f32, stretches, columns }
+        Self {
+            simd,
+            fall: bearing.fall as f32,
+            has_long_stretches: bearing.rows < 0.25,
+            stretches,
+            columns,
+        }
     }
-}
 
-impl<S: Simd> Rays<S> for AlongRows<S> {
     #[inline(always)]
     fn start_row(&mut self, _row: usize) -> impl Row<S> {
         Scan {
+            has_long_stretches: self.has_long_stretches,
             stretches: &self.stretches,
             columns: &mut self.columns,
             tilt: f32x16::load_array(self.simd, array::from_fn(|lane| lane as f32)) * self.fall,
@@ -82,6 +90,7 @@ impl<S: Simd> Rays<S> for AlongRows<S> {
 
 /// The running maximum along one row.
 struct Scan<'a, S: Simd> {
+    has_long_stretches: bool,
     stretches: &'a [Stretches<S>],
     columns: &'a mut [Columns<S>],
     tilt: f32x16<S>,
@@ -101,9 +110,12 @@ impl<S: Simd> Row<S> for Scan<'_, S> {
         let of_1 = arriving.max_precise(part_way(tilted, to_next_row, columns.beyond));
         let of_2 = raise(reach[0], of_1, self.previous[0].slide::<{ LANES - 1 }>(of_1));
         let of_4 = raise(reach[1], of_2, self.previous[1].slide::<{ LANES - 2 }>(of_2));
-        let of_8 = raise(reach[2], of_4, self.previous[2].slide::<{ LANES - 4 }>(of_4));
-        let of_16 = raise(reach[3], of_8, self.previous[3].slide::<{ LANES - 8 }>(of_8));
-        let of_all = raise(reach[4], of_16, self.previous[4]);
+        let (mut of_8, mut of_all) = (of_4, of_4);
+        if self.has_long_stretches {
+            of_8 = raise(reach[2], of_4, self.previous[2].slide::<{ LANES - 4 }>(of_4));
+            let of_16 = raise(reach[3], of_8, self.previous[3].slide::<{ LANES - 8 }>(of_8));
+            of_all = raise(reach[4], of_16, self.previous[4]);
+        }
 
         let handed_on = self.previous[4].slide::<{ LANES - 1 }>(of_all);
         let met = reach[0].select(handed_on, columns.handed_on);

@@ -1,6 +1,37 @@
 //! The sun, as the grid sees it.
 
-use crate::{Cell, Sun};
+/// Where the sun stands, in degrees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sun {
+    /// Clockwise from north: 90 is east. Any number of turns is allowed.
+    pub azimuth: f32,
+    /// Above the horizon. At 0 or less all is dark, and at 90 or more all is lit.
+    pub altitude: f32,
+}
+
+/// The distance from a cell to its neighbours, in the unit of the heights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cell {
+    /// To the next cell of the row.
+    pub east: f32,
+    /// To the next row.
+    pub south: f32,
+}
+
+impl Cell {
+    /// A cell with equal sides.
+    pub fn square(side: f32) -> Self {
+        Self { east: side, south: side }
+    }
+}
+
+/// Only a sun between the horizon and the zenith leaves anything to compute.
+#[derive(Clone, Copy, Debug)]
+pub enum Sky {
+    Night,
+    Day(Bearing),
+    Overhead,
+}
 
 /// One step of the light, which crosses exactly one row or one column.
 #[derive(Clone, Copy, Debug)]

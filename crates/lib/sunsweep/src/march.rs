@@ -1,6 +1,7 @@
 //! The reference: a walk from one cell towards the sun.
 
-use crate::{Error, Sky, Sun, Terrain};
+use crate::bearing::{Sky, Sun};
+use crate::terrain::{Error, Terrain};
 
 /// How far apart the samples are, in cells.
 const STEP: f64 = 0.25;
@@ -18,7 +19,7 @@ impl<'a> March<'a> {
     /// Reads every height once, to learn how high a ray must climb to be clear of them all.
     pub fn new(terrain: Terrain<'a>, sun: Sun) -> Result<Self, Error> {
         let peak = terrain.heights.iter().copied().fold(f32::MIN, f32::max).into();
-        Ok(Self { terrain, sky: Sky::new(sun, terrain.cell)?, peak })
+        Ok(Self { terrain, sky: terrain.sky(sun)?, peak })
     }
 
     /// Whether the sun reaches a cell.

@@ -9,10 +9,10 @@
 //! Everything here is inlined, so that it is compiled afresh for each instruction set.
 
 use fearless_simd::{f32x16, i8x16, mask32x16, prelude::*};
+use prefetch_index::prefetch_index;
 
-use crate::across::AcrossRows;
-use crate::along::AlongRows;
-use crate::{Bearing, Terrain};
+use crate::bearing::Bearing;
+use crate::terrain::Terrain;
 
 /// The cells in a block.
 pub const LANES: usize = 16;
@@ -31,6 +31,7 @@ pub struct Block<S: Simd> {
 
 /// A way to carry rays over the map.
 pub trait Rays<S: Simd> {
+    fn new(simd: S, terrain: &Terrain, bearing: Bearing) -> Self;
     fn start_row(&mut self, row: usize) -> impl Row<S>;
 }
 
@@ -57,30 +58,16 @@ pub fn part_way<S: Simd>(from: f32x16<S>, rise: f32x16<S>, share: f32x16<S>) -> 
 }
 
 #[inline(always)]
-pub fn sweep<S: Simd>(simd: S, terrain: &Terrain, bearing: Bearing, mask: &mut [u8]) {
-    if bearing.from_east {
-        choose_rays::<S, true>(simd, terrain, bearing, mask);
-    } else {
-        choose_rays::<S, false>(simd, terrain, bearing, mask);
+pub fn walk<S: Simd, R: Rays<S>>(simd: S, terrain: &Terrain, bearing: Bearing, mask: &mut [u8]) {
+    let rays = R::new(simd, terrain, bearing);
+    match bearing.from_east {
+        true => walk_rows::<S, true>(simd, terrain, bearing, rays, mask),
+        false => walk_rows::<S, false>(simd, terrain, bearing, rays, mask),
     }
 }
 
 #[inline(always)]
-fn choose_rays<S: Simd, const MIRROR: bool>(
-    simd: S,
-    terrain: &Terrain,
-    bearing: Bearing,
-    mask: &mut [u8],
-) {
-    if bearing.rows == 1.0 {
-        walk::<S, MIRROR>(simd, terrain, bearing, AcrossRows::new(simd, terrain, bearing), mask);
-    } else {
-        walk::<S, MIRROR>(simd, terrain, bearing, AlongRows::new(simd, terrain, bearing), mask);
-    }
-}
-
-#[inline(always)]
-fn walk<S: Simd, const MIRROR: bool>(
+fn walk_rows<S: Simd, const MIRROR: bool>(
     simd: S,
     terrain: &Terrain,
     bearing: Bearing,
@@ -110,32 +97,22 @@ fn walk<S: Simd, const MIRROR: bool>(
         rests = [rests[1], rests[2], rest_of(row + 1)];
         let (last, here, next) =
             (blocks_of(row.saturating_sub(1)), blocks_of(row), blocks_of(row + 1));
-        let (upcoming, upcoming_mask) =
-            (blocks_of(row + 3), mask[on_map(row + 2) * width..].as_ptr());
+        let upcoming = blocks_of(row + 3);
         let first = terrain.row(on_map(row))[if MIRROR { width - 1 } else { 0 }];
         let mut shader = Shader::new(simd, bearing, first, rays.start_row(row));
 
+        let ahead = (on_map(row + 2) as isize - on_map(row) as isize) * width as isize;
         let mask = &mut mask[on_map(row) * width..][..width];
         let mask_blocks = &mut mask[blocks_at..].as_chunks_mut().0[..whole];
-        for (index, upcoming) in upcoming.iter().enumerate() {
-            prefetch(upcoming);
-            prefetch(upcoming_mask.wrapping_add(index * LANES));
+        for index in 0..whole {
+            // What a later row will need arrives while this one is computed.
+            prefetch_index(upcoming, index);
+            prefetch_index(mask_blocks.as_flattened(), (index * LANES).wrapping_add_signed(ahead));
             let at = if MIRROR { whole - 1 - index } else { index };
             mask_blocks[at] = shader.shade::<MIRROR>(index, [&last[at], &here[at], &next[at]]);
         }
         let last_block = shader.shade::<MIRROR>(whole, rests.each_ref());
         mask[rest_at..][..rest].copy_from_slice(&last_block[rest_lane..][..rest]);
-    }
-}
-
-/// Asks for memory that a later row will need, so that it arrives while this one is computed.
-#[inline(always)]
-fn prefetch<T>(_address: *const T) {
-    // SAFETY: a prefetch is only a hint, and every x86-64 processor has the instruction.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(_address.cast());
     }
 }
 
