@@ -42,6 +42,7 @@
 //! | Not a number | Nothing: the region has no corners |
 
 mod cull;
+mod curve;
 mod exact;
 mod expand;
 mod locate;

@@ -1,7 +1,8 @@
 //! Finding the triangle that the viewer stands in.
 
-use floorplan::{Point, Room, Wall};
+use floorplan::{Point, Wall};
 
+use crate::curve::z_order;
 use crate::exact::turns_left;
 use crate::mesh::Mesh;
 
@@ -54,9 +55,7 @@ impl Mesh {
 
     /// Starts nearby, and keeps crossing an edge that has the point on its far side.
     pub fn triangle_at(&self, point: Point) -> usize {
-        let place = z_order(&self.room, point);
-        let nearby = self.places.partition_point(|&other| other < place);
-        let mut triangle = nearby.min(self.places.len() - 1);
+        let mut triangle = self.places.near(z_order(&self.room, point));
         // Always trying the edges in one order can lead round in a circle. A random order cannot.
         let mut dice = 1u32;
         loop {
@@ -72,17 +71,4 @@ impl Mesh {
             }
         }
     }
-}
-
-/// A point's place on the Z-order curve: the bits of its x and y, taken in turn.
-pub fn z_order(room: &Room, point: Point) -> u64 {
-    let spread = |coordinate: f64| {
-        let mut bits = u64::from(coordinate as u32);
-        for shift in [16, 8, 4, 2, 1] {
-            bits = (bits | bits << shift) & (u64::MAX / ((1 << shift) + 1));
-        }
-        bits
-    };
-    let scaled = (point - room.min()) * (f64::from(u32::MAX) / room.size().x.max(room.size().y));
-    spread(scaled.x) | spread(scaled.y) << 1
 }

@@ -3,6 +3,7 @@
 use floorplan::{Plan, Point, Room, Wall};
 use prefetch_index::prefetch_index;
 
+use crate::curve::Places;
 use crate::triangulate::{Face, triangulate};
 
 /// What a line of sight meets as it leaves a triangle. That is a wall, named as a side of the same
@@ -75,7 +76,7 @@ pub struct Mesh {
     pub neighbours: Vec<[u32; 3]>,
     /// Each triangle's place on a curve that fills the room. Triangles are sorted by it, which
     /// finds a starting point for a search and keeps neighbours together in memory.
-    pub places: Vec<u64>,
+    pub places: Places,
 }
 
 impl Mesh {
@@ -95,7 +96,7 @@ impl Mesh {
             room: plan.room(),
             triangles: faces.iter().zip(0..).map(pack).collect(),
             neighbours: faces.iter().map(|face| face.twins.map(|twin| twin / 3)).collect(),
-            places: faces.iter().map(|face| face.place).collect(),
+            places: Places::new(faces.iter().map(|face| face.place).collect()),
         }
     }
 

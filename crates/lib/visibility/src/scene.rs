@@ -2,10 +2,11 @@
 
 use floorplan::{Error, Plan, Point, Room, Wall};
 
+use crate::cull;
 use crate::expand::expand;
 use crate::locate::{CLEARANCE, Spot};
 use crate::mesh::Mesh;
-use crate::{Region, cull};
+use crate::region::Region;
 
 /// Walls at rest, made ready for any number of queries from any number of threads.
 #[derive(Clone, Debug)]

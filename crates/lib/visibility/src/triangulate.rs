@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use floorplan::{Plan, Point};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
-use crate::locate::z_order;
+use crate::curve::z_order;
 
 type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
