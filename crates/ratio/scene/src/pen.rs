@@ -32,7 +32,7 @@ pub struct Pen(Overlay);
 
 impl Pen {
     pub fn new(gl: &Gl) -> Result<Self> {
-        Ok(Self(Overlay::new(gl, shader!("stroke.frag"))?))
+        Ok(Self(Overlay::new(gl, shader!("ratio/scene", "stroke.frag"))?))
     }
 
     pub fn line(&self, frame: &Frame, [start, end]: [Vec2; 2], stroke: Stroke) {
@@ -74,7 +74,7 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn new(gl: &Gl, fragment_shader: Source) -> Result<Self> {
-        let program = Program::new(gl, shader!("quad.vert"), fragment_shader)?;
+        let program = Program::new(gl, shader!("ratio/scene", "quad.vert"), fragment_shader)?;
         Ok(Self { gl: gl.clone(), program, no_buffers: Mesh::new(gl) })
     }
 

@@ -35,7 +35,7 @@ impl Lettering {
     pub fn new(gl: &Gl) -> Result<Self> {
         Ok(Self {
             gl: gl.clone(),
-            overlay: Overlay::new(gl, shader!("text.frag"))?,
+            overlay: Overlay::new(gl, shader!("ratio/scene", "text.frag"))?,
             labels: RefCell::default(),
         })
     }

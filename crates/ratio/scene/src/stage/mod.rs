@@ -66,7 +66,11 @@ impl Stage {
             casters: triangles_of(&figure).chain(props.iter().copied()).collect(),
             props,
             gl: gl.clone(),
-            program: Program::new(gl, shader!("surface.vert"), shader!("surface.frag"))?,
+            program: Program::new(
+                gl,
+                shader!("ratio/scene", "surface.vert"),
+                shader!("ratio/scene", "surface.frag"),
+            )?,
             pen: Pen::new(gl)?,
             ground: Mesh::new(gl).attribute(0, &ground.map(|(x, z)| vec3(x, 0.0, z) * 20.0)),
             figure: Mesh::new(gl)
