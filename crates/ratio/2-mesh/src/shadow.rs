@@ -32,7 +32,7 @@ pub fn of_triangle(light: Vec3, triangle: Triangle) -> impl Iterator<Item = Tria
 
 /// The corners of what is left of a triangle when all above `ceiling` is cut off.
 fn part_below(ceiling: f32, [a, b, c]: Triangle) -> Vec<Vec3> {
-    let mut corners = Vec::new();
+    let mut corners = Vec::with_capacity(4);
     for (from, to) in [(a, b), (b, c), (c, a)] {
         if from.y <= ceiling {
             corners.push(from);

@@ -28,9 +28,12 @@ pub fn lit(light: Vec3, cells: &[Triangle], casters: &[Triangle]) -> Vec<bool> {
 
     let mut lit = vec![true; cells.len()];
     for &caster in casters {
+        // It comes before the cells that are behind its plane, as the light sees it.
+        let normal = normal_towards(light, caster);
+        let hides = |point: Vec3| normal.dot(&(point - caster[0])) < -BIAS;
         for shadow in shadow::of_triangle(light, caster) {
             for cell in grid.near(shadow) {
-                if lit[cell] && covers(shadow, spots[cell]) && hides(caster, light, centres[cell]) {
+                if hides(centres[cell]) && covers(shadow, spots[cell]) {
                     lit[cell] = false;
                 }
             }
@@ -48,9 +51,8 @@ fn covers([a, b, c]: Triangle, spot: Vec3) -> bool {
     turns.iter().all(|&turn| turn >= 0.0) || turns.iter().all(|&turn| turn <= 0.0)
 }
 
-/// Whether a caster on a point's ray comes before it: its plane parts the point from the light.
-fn hides([a, b, c]: Triangle, light: Vec3, point: Vec3) -> bool {
+/// The arrow of length 1 that stands square on a triangle, on the light's side.
+fn normal_towards(light: Vec3, [a, b, c]: Triangle) -> Vec3 {
     let normal = (b - a).cross(&(c - a)).normalize();
-    let towards_light = if normal.dot(&(light - a)) > 0.0 { normal } else { -normal };
-    towards_light.dot(&(point - a)) < -BIAS
+    if normal.dot(&(light - a)) > 0.0 { normal } else { -normal }
 }

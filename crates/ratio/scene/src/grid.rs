@@ -11,9 +11,9 @@ pub struct Grid {
     /// How many squares there are along each side.
     side: usize,
     /// Where each square's entries begin, row by row, and where the last one's end.
-    starts: Vec<usize>,
+    starts: Vec<u32>,
     /// Each point's number and place.
-    entries: Vec<(usize, Vec2)>,
+    entries: Vec<(u32, Vec2)>,
 }
 
 impl Grid {
@@ -35,7 +35,7 @@ impl Grid {
         (1..grid.starts.len()).for_each(|square| grid.starts[square] += grid.starts[square - 1]);
         for (number, square) in squares.into_iter().enumerate() {
             grid.starts[square] -= 1;
-            grid.entries[grid.starts[square]] = (number, points[number].xz());
+            grid.entries[grid.starts[square] as usize] = (number as u32, points[number].xz());
         }
         grid
     }
@@ -44,22 +44,28 @@ impl Grid {
     pub fn near(&self, triangle: Triangle) -> Vec<usize> {
         let (low, high) = bounds(&triangle);
         let ([left, first_row], [right, last_row]) = (self.square(low), self.square(high));
-        let mut found = Vec::new();
-        for row in (first_row..=last_row).map(|row| row * self.side) {
-            let entries = self.starts[row + left]..self.starts[row + right + 1];
-            for &(number, place) in self.entries.get(entries).unwrap_or_default() {
-                if (low.x..=high.x).contains(&place.x) && (low.y..=high.y).contains(&place.y) {
-                    found.push(number);
-                }
+        let rows = (first_row..last_row + 1).map(|row| {
+            let [from, to] = [left, right + 1].map(|column| self.starts[row * self.side + column]);
+            self.entries.get(from as usize..to as usize).unwrap_or_default()
+        });
+        // Every number is written down, and only those inside are counted: a processor would often
+        // guess an `if` wrong.
+        let (mut found, mut count) = (vec![0; rows.clone().map(<[_]>::len).sum()], 0);
+        for row in rows {
+            for &(number, place) in row {
+                found[count] = number as usize;
+                let within = |axis: usize| (low[axis] <= place[axis]) & (place[axis] <= high[axis]);
+                count += usize::from(within(0) & within(1));
             }
         }
+        found.truncate(count);
         found
     }
 
     /// The column and row of the square that is nearest to a place.
     fn square(&self, place: Vec2) -> [usize; 2] {
         let squares = (place - self.corner).component_mul(&self.squares_per_unit);
-        [squares.x, squares.y].map(|count| (count as usize).min(self.side - 1))
+        [squares.x, squares.y].map(|count| (count as u32 as usize).min(self.side - 1))
     }
 }
 
