@@ -34,7 +34,7 @@ fn explain(error: &toml::de::Error, text: &str) -> anyhow::Error {
 }
 
 /// Text that is safe to print: short, and with nothing that a terminal would obey.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let mut letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
     let start: String = letters.by_ref().take(MOST_QUOTED).collect();
     if letters.next().is_some() { start + "…" } else { start }

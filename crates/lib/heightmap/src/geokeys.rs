@@ -1,12 +1,16 @@
 //! What a GeoTIFF's tags say about the size of its cells and the meaning of its samples.
 
+use std::io::Cursor;
+
 use anyhow::{Context, Result, bail, ensure};
+use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
-use crate::Unit;
-use crate::geotiff::Tiff;
 use crate::survey::{Grid, Survey};
 use crate::system::{Projection, REPROJECT, System};
+use crate::unit::Unit;
+
+pub type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
 
 // Keys and values of the GeoTIFF standard.
 const MODEL_TYPE: u16 = 1024;

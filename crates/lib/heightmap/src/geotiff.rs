@@ -7,10 +7,9 @@ use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::{SampleFormat, Tag};
 use tiff::{ColorType, TiffError};
 
-use crate::survey::Survey;
-use crate::{MASKED, MAX_CELLS_A_BYTE, MAX_SIDE, Samples, geokeys, reserve};
-
-pub type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
+use crate::geokeys::{self, Tiff};
+use crate::limits::{MAX_CELLS_A_BYTE, MAX_SIDE, reserve};
+use crate::survey::{MASKED, Samples, Survey};
 
 const DAMAGED: &str = "the TIFF is damaged or cut short";
 const CONVERT: &str = "convert it with `gdal_translate -b 1 -ot Float32 -co PHOTOMETRIC=MINISBLACK -co COMPRESS=DEFLATE IN OUT.tif`";

@@ -5,8 +5,8 @@ use std::io::Cursor;
 use anyhow::{Context, Result, ensure};
 use png::{BitDepth, Decoder, Transformations};
 
-use crate::survey::Survey;
-use crate::{MAX_CELLS_A_BYTE, Samples, reserve};
+use crate::limits::{MAX_CELLS_A_BYTE, reserve};
+use crate::survey::{Samples, Survey};
 
 const DAMAGED: &str = "the PNG is damaged or cut short";
 

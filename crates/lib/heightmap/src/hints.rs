@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::survey::Survey;
-use crate::{MASKED, Unit};
+use crate::survey::{MASKED, Survey};
+use crate::unit::Unit;
 
 /// The user's word on a heightmap, and the texts that mapping programs save beside one.
 #[derive(Default)]

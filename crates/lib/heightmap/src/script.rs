@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use fastnoise_lite::{FastNoiseLite, FractalType};
+use files::text::quoted;
 use mlua::chunk::ChunkMode;
 use mlua::{BString, HookTriggers, Lua, LuaOptions, StdLib, Table, Value, VmState};
 
-use crate::{Heightmap, reserve};
+use crate::limits::reserve;
+use crate::map::Heightmap;
 
 /// How long a script may take over the whole terrain.
 pub const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -91,7 +93,7 @@ fn sandbox(time_limit: Duration) -> mlua::Result<Lua> {
     let printed = Cell::new(0);
     let show = move |_: &Lua, line: BString| {
         if printed.replace(printed.get() + 1) < MAX_PRINTED_LINES {
-            eprintln!("{}", plain(&line.to_string()));
+            eprintln!("{}", quoted(&line.to_string()));
         }
         Ok(())
     };
@@ -137,22 +139,17 @@ fn explain(error: mlua::Error) -> anyhow::Error {
     while let mlua::Error::CallbackError { cause: inner, .. } = cause {
         cause = inner;
     }
+    let first_line = |text: &str| quoted(text.lines().next().unwrap_or_default());
     let message = match cause {
         mlua::Error::MemoryError(_) => format!("out of memory: the limit is {MEMORY_LIMIT_MB} MB"),
         mlua::Error::RuntimeError(text) | mlua::Error::SyntaxError { message: text, .. } => {
             let located = text.starts_with(NAME) || text.starts_with("sandbox");
-            plain(text.split_once(": ").filter(|_| located).map_or(text, |(_, rest)| rest))
+            first_line(text.split_once(": ").filter(|_| located).map_or(text, |(_, rest)| rest))
         }
-        other => plain(&other.to_string()),
+        other => first_line(&other.to_string()),
     };
     match line {
         Some(line) => anyhow!("line {line}: {message}"),
         None => anyhow!(message),
     }
-}
-
-/// The first line of a script's text, cut short and with nothing that a terminal would obey.
-fn plain(text: &str) -> String {
-    let line = text.lines().next().unwrap_or_default();
-    line.chars().take(300).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }

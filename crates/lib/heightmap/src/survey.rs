@@ -2,8 +2,13 @@
 
 use anyhow::{Context, Result, ensure};
 
+use crate::map::Heightmap;
 use crate::system::{Projection, System};
-use crate::{Heightmap, Unit};
+use crate::unit::Unit;
+
+/// Why a file with a mask, within it or beside it, is refused.
+pub const MASKED: &str = "a mask says which cells have no data; convert it with \
+                          `gdalwarp -ot Float32 -dstnodata -9999 IN OUT.tif`";
 
 /// What elevation models write for "no data", often without saying so.
 const USUAL_MARKS: [f32; 10] = [
@@ -22,6 +27,13 @@ const USUAL_MARKS: [f32; 10] = [
 const UNSIGNED_MARKS: [f32; 2] = [u16::MAX as f32, u32::MAX as f32];
 /// An ocean trench really is 9999 m deep somewhere. A mark lies this far from all other samples.
 const MARK_GAP: f32 = 500.0;
+
+/// A file's numbers as they are stored, and what it says about them.
+pub struct Samples {
+    pub values: Vec<f32>,
+    pub columns: usize,
+    pub survey: Survey,
+}
 
 /// Each part is `None` until the file, or one beside it, gives it.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::Unit;
+use crate::unit::Unit;
 
 /// The radius of the WGS 84 ellipsoid at the equator, and its shape.
 const EARTH_RADIUS: f64 = 6_378_137.0;
