@@ -4,6 +4,7 @@
 //! of it. A shadow ray starts on a surface, and looks back along −z for anything before the light.
 
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use nalgebra_glm::Vec3;
 
 use crate::view::{Footprints, Points, Reach, View};
 
@@ -29,6 +30,15 @@ pub trait Leaf {
         id: u32,
         rays: &mut Block<S, SHADOW>,
     );
+}
+
+/// What a leaf knows about a point on one of its primitives.
+pub struct Surface {
+    pub normal: Vec3,
+    /// The primitive's own lengths that enter into the point's height, and so into its rounding.
+    pub extent: f32,
+    pub shape: u32,
+    pub part: u32,
 }
 
 /// Sixteen rays. Each is the line `start + t × (slope, 1)`.

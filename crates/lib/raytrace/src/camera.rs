@@ -1,6 +1,24 @@
 //! Rays through pixels, and tiles that keep neighbouring rays together.
 
+use std::array;
+use std::borrow::Cow;
+
 use nalgebra_glm::{Vec2, Vec3, vec2};
+
+const SIDE: usize = Tile::SIDE as usize;
+
+/// A tile's pixels in Z order, which makes each run of sixteen a 4×4 square.
+static Z_ORDER: [[u8; 2]; SIDE * SIDE] = {
+    const fn even_bits(n: usize) -> u8 {
+        (n & 1 | n >> 1 & 2 | n >> 2 & 4 | n >> 3 & 8) as u8
+    }
+    let (mut order, mut n) = ([[0; 2]; SIDE * SIDE], 0);
+    while n < order.len() {
+        order[n] = [even_bits(n), even_bits(n >> 1)];
+        n += 1;
+    }
+    order
+};
 
 /// A pinhole camera in front of a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,16 +46,27 @@ impl Camera {
     /// Its length is not 1.
     #[inline]
     pub fn direction(&self, x: f32, y: f32) -> Vec3 {
-        self.forward + self.right * (x - self.middle.x) + self.down * (y - self.middle.y)
+        self.across(x) + self.down(y)
     }
 
     /// The directions through [`Tile::pixels`]. `within` is (0.5, 0.5) for each pixel's centre.
     pub fn directions(&self, tile: Tile, within: Vec2) -> Vec<Vec3> {
-        let mut directions = Vec::with_capacity((Tile::SIDE * Tile::SIDE) as usize);
-        tile.pixels().for_each(|[x, y]| {
-            directions.push(self.direction(x as f32 + within.x, y as f32 + within.y));
-        });
-        directions
+        let [left, top] = tile.corner;
+        let across: [_; SIDE] =
+            array::from_fn(|x| self.across((left + x as u32) as f32 + within.x));
+        let down: [_; SIDE] = array::from_fn(|y| self.down((top + y as u32) as f32 + within.y));
+        let direction = |&[x, y]: &[u8; 2]| across[x as usize % SIDE] + down[y as usize % SIDE];
+        tile.offsets().iter().map(direction).collect()
+    }
+
+    #[inline]
+    fn across(&self, x: f32) -> Vec3 {
+        self.forward + self.right * (x - self.middle.x)
+    }
+
+    #[inline]
+    fn down(&self, y: f32) -> Vec3 {
+        self.down * (y - self.middle.y)
     }
 }
 
@@ -54,11 +83,14 @@ impl Tile {
     /// The tiles that cover a picture. They run down narrow strips, so that the triangles that one
     /// tile shares with the next are still in the processor's cache.
     pub fn cover(picture: [u32; 2]) -> Vec<Self> {
-        let [xs, ys] = picture.map(|length| (0..length).step_by(Self::SIDE as usize));
-        let mut tiles: Vec<_> =
-            ys.flat_map(|y| xs.clone().map(move |x| Self { corner: [x, y], picture })).collect();
-        tiles.sort_by_key(|tile| tile.corner[0] / (4 * Self::SIDE));
-        tiles
+        const STRIP: u32 = 4 * Tile::SIDE;
+        let starts = |from, to| (from..to).step_by(SIDE);
+        let strip = |left: u32| {
+            let xs = starts(left, picture[0].min(left + STRIP));
+            starts(0, picture[1])
+                .flat_map(move |y| xs.clone().map(move |x| Self { corner: [x, y], picture }))
+        };
+        (0..picture[0]).step_by(STRIP as usize).flat_map(strip).collect()
     }
 
     /// Its top left pixel.
@@ -66,12 +98,21 @@ impl Tile {
         self.corner
     }
 
-    /// Its pixels in Z order, which makes each run of sixteen a 4×4 square.
+    /// Its pixels, in an order that keeps neighbours together.
     #[inline]
     pub fn pixels(self) -> impl Iterator<Item = [u32; 2]> {
-        let even_bits = |n: u32| n & 1 | n >> 1 & 2 | n >> 2 & 4 | n >> 3 & 8;
-        (0..Self::SIDE * Self::SIDE)
-            .map(move |n| [self.corner[0] + even_bits(n), self.corner[1] + even_bits(n >> 1)])
-            .filter(move |&[x, y]| x < self.picture[0] && y < self.picture[1])
+        let ([left, top], offsets) = (self.corner, self.offsets());
+        (0..offsets.len()).map(move |n| [left + offsets[n][0] as u32, top + offsets[n][1] as u32])
+    }
+
+    /// The same, counted from its corner.
+    #[inline]
+    fn offsets(self) -> Cow<'static, [[u8; 2]]> {
+        let [width, height] = [0, 1].map(|axis| self.picture[axis] - self.corner[axis]);
+        if width.min(height) >= Self::SIDE {
+            return Cow::Borrowed(&Z_ORDER);
+        }
+        let is_inside = |&[x, y]: &[u8; 2]| u32::from(x) < width && u32::from(y) < height;
+        Z_ORDER.into_iter().filter(is_inside).collect()
     }
 }

@@ -4,9 +4,9 @@ use fearless_simd::{f32x16, mask8x16, mask32x16, prelude::*, u8x16};
 
 use crate::block::{DONE, Leaf};
 use crate::bundle::{Bundle, RAYS};
+use crate::lanes::{LANES, ones};
 use crate::tree::{Node, Tree};
 use crate::view::Footprints;
-use crate::{LANES, ones};
 
 impl<S: Simd, const SHADOW: bool> Bundle<S, SHADOW> {
     #[inline(always)]

@@ -27,15 +27,17 @@
 //! | `camera` | Rays through pixels, and tiles that keep neighbours together |
 //! | `tree`, `split` | Boxes within boxes, sixteen to a node |
 //! | `view` | Footprints, as seen from the eye or the light |
-//! | `block`, `bundle`, `descent` | Rays on their way down the tree |
+//! | `trace`, `bundle`, `block`, `descent` | Rays on their way down the tree |
 //! | `triangles`, `spheres` | The exact tests |
 
 mod block;
 mod bundle;
 mod camera;
 mod descent;
+mod lanes;
 mod spheres;
 mod split;
+mod trace;
 mod tree;
 mod triangles;
 mod view;
@@ -43,25 +45,3 @@ mod world;
 
 pub use camera::{Camera, Tile};
 pub use world::{Hit, Shape, World};
-
-/// How many rays, boxes or triangles are handled together.
-const LANES: usize = 16;
-
-/// One number for each of them.
-type Row = [f32; LANES];
-
-/// The positions of the bits that are set, lowest first.
-#[inline(always)]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
-/// A mask with the lowest `count` bits set.
-#[inline(always)]
-fn first(count: usize) -> u64 {
-    (1 << count) - 1
-}

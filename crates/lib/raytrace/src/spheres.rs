@@ -4,12 +4,11 @@ use fearless_simd::{f32x16, prelude::*};
 use meshes::Bounds;
 use nalgebra_glm::Vec3;
 
-use crate::block::{Block, Leaf};
+use crate::block::{Block, Leaf, Surface};
+use crate::lanes::{LANES, Row};
 use crate::split::Item;
 use crate::tree::Boxes;
 use crate::view::{Footprints, Points, View};
-use crate::world::Surface;
-use crate::{LANES, Row};
 
 #[derive(Default)]
 #[repr(C, align(64))]

@@ -2,7 +2,7 @@
 
 use meshes::Bounds;
 
-use crate::LANES;
+use crate::lanes::LANES;
 
 const BINS: usize = 16;
 /// A cut through a large group is chosen from about this many of its members.

@@ -4,8 +4,8 @@
 use meshes::Bounds;
 use rayon::prelude::*;
 
+use crate::lanes::{LANES, Row, first};
 use crate::split::{Group, Item};
-use crate::{LANES, Row, first};
 
 pub struct Tree<L> {
     /// The root comes last.

@@ -8,11 +8,10 @@ use fearless_simd::{f32x16, prelude::*};
 use meshes::Mesh;
 use nalgebra_glm::Vec3;
 
-use crate::block::{Block, Leaf};
+use crate::block::{Block, Leaf, Surface};
+use crate::lanes::{LANES, Row, first};
 use crate::split::Item;
 use crate::view::{Footprints, Points, View};
-use crate::world::Surface;
-use crate::{LANES, Row, first};
 
 #[derive(Default)]
 #[repr(C, align(64))]

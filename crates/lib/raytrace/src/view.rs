@@ -7,8 +7,8 @@
 use fearless_simd::{f32x16, prelude::*};
 use nalgebra_glm::Vec3;
 
+use crate::lanes::{LANES, Row};
 use crate::tree::Boxes;
-use crate::{LANES, Row};
 
 /// Sixteen points or directions, a vector for each coordinate.
 pub type Points<S> = [f32x16<S>; 3];

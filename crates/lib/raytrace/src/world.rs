@@ -4,11 +4,12 @@ use fearless_simd::{Level, dispatch};
 use meshes::{Bounds, Mesh};
 use nalgebra_glm::Vec3;
 
-use crate::LANES;
 use crate::block::Leaf;
-use crate::bundle::{self, Outcome, RAYS};
+use crate::bundle::RAYS;
+use crate::lanes::LANES;
 use crate::spheres::Spheres;
 use crate::split::Item;
+use crate::trace::{Outcome, trace};
 use crate::tree::Tree;
 use crate::triangles::Triangles;
 
@@ -37,18 +38,11 @@ pub struct Hit {
     pub triangle: u32,
 }
 
-/// What a leaf knows about a point on one of its primitives.
-pub(crate) struct Surface {
-    pub normal: Vec3,
-    /// The primitive's own lengths that enter into the point's height, and so into its rounding.
-    pub extent: f32,
-    pub shape: u32,
-    pub part: u32,
-}
-
 /// Shapes, sorted into trees so that a ray meets few of them.
 pub struct World {
     shapes: Vec<Shape>,
+    /// For each shape, whether any of its triangles has normals to blend.
+    is_curved: Vec<bool>,
     triangles: Tree<Triangles>,
     spheres: Tree<Spheres>,
     /// A box around all the shapes, with as much again to spare on every side.
@@ -94,6 +88,7 @@ impl World {
             },
             triangles: Tree::new(triangles, |items| Triangles::new(items, corners)),
             spheres: Tree::new(spheres, |items| Spheres::new(items, sphere)),
+            is_curved: shapes.iter().map(is_curved).collect(),
             shapes,
             level: Level::new(),
         }
@@ -164,20 +159,12 @@ impl World {
 
     /// The normal to shade with: a blend of those at the triangle's corners, which hides a mesh's
     /// facets. It is on the same side as the hit's own.
+    #[inline]
     pub fn smooth_normal(&self, hit: &Hit) -> Vec3 {
-        let Shape::Mesh(mesh) = &self.shapes[hit.shape as usize] else { return hit.normal };
-        let triangle = mesh.triangles[hit.triangle as usize];
-        let normals = triangle.map(|index| mesh.normals[index as usize]);
-        if normals[0] == normals[1] && normals[1] == normals[2] {
-            return hit.normal;
+        match &self.shapes[hit.shape as usize] {
+            Shape::Mesh(mesh) if self.is_curved[hit.shape as usize] => blended_normal(mesh, hit),
+            _ => hit.normal,
         }
-        // A corner's weight is the area that the point makes with the other two.
-        let [a, b, c] = mesh.corners(triangle).map(|corner| corner - hit.point);
-        let areas = Vec3::from([(b, c), (c, a), (a, b)].map(|(p, q)| p.cross(&q).dot(&hit.normal)));
-        let weights = areas / areas.sum();
-        let blend = normals[0] * weights.x + normals[1] * weights.y + normals[2] * weights.z;
-        let smooth = blend / blend.norm().copysign(blend.dot(&hit.normal));
-        if smooth.x.is_finite() { smooth } else { hit.normal }
     }
 
     /// Only speed hangs on this, and a tile's points keep together, so one of each block is asked.
@@ -205,7 +192,7 @@ impl World {
 
     fn trace<const SHADOW: bool>(&self, shared: Vec3, rays: &[Vec3]) -> Outcome {
         let Self { triangles, spheres, .. } = self;
-        dispatch!(self.level, simd => bundle::trace::<_, SHADOW>(simd, triangles, spheres, shared, rays))
+        dispatch!(self.level, simd => trace::<_, SHADOW>(simd, triangles, spheres, shared, rays))
     }
 
     #[inline]
@@ -228,4 +215,31 @@ impl World {
             triangle: surface.part,
         }
     }
+}
+
+fn is_curved(shape: &Shape) -> bool {
+    let Shape::Mesh(mesh) = shape else { return false };
+    mesh.triangles.iter().any(|&triangle| differing_normals(mesh, triangle).is_some())
+}
+
+/// The normals at a triangle's corners, unless they are all the same.
+#[inline]
+fn differing_normals(mesh: &Mesh, [a, b, c]: [u32; 3]) -> Option<[Vec3; 3]> {
+    let [a, b, c] = [mesh.normals[a as usize], mesh.normals[b as usize], mesh.normals[c as usize]];
+    (a != b || b != c).then_some([a, b, c])
+}
+
+#[inline]
+fn blended_normal(mesh: &Mesh, hit: &Hit) -> Vec3 {
+    let triangle = mesh.triangles[hit.triangle as usize];
+    let Some(normals) = differing_normals(mesh, triangle) else { return hit.normal };
+    // A corner's weight is the area that the point makes with the other two.
+    let [a, b, c] = mesh.corners(triangle);
+    let [a, b, c] = [a - hit.point, b - hit.point, c - hit.point];
+    let area = |p: Vec3, q: Vec3| p.cross(&q).dot(&hit.normal);
+    let areas = Vec3::new(area(b, c), area(c, a), area(a, b));
+    let blend =
+        (normals[0] * areas.x + normals[1] * areas.y + normals[2] * areas.z) * areas.sum().recip();
+    let smooth = blend * blend.norm().copysign(blend.dot(&hit.normal)).recip();
+    if smooth.x.is_finite() { smooth } else { hit.normal }
 }

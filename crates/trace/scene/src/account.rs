@@ -6,7 +6,8 @@ use std::cell::RefCell;
 use glkit::prelude::*;
 use glkit::{Item, Items, Numbers};
 
-use crate::exposure::{Shade, levels, pinhole, spread};
+use crate::exposure::{Shade, pinhole, spread};
+use crate::picture::levels;
 use crate::{Colour, Hit, Light, Scene};
 
 /// How many lights, and how many rays, are told of.

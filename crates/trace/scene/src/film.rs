@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use raytrace::Tile;
 
 use crate::exposure::{Exposure, Shade, pinhole};
+use crate::picture::Picture;
 use crate::{Colour, Hit, Scene, account};
 
 /// About how long a window's frame may spend tracing.
@@ -55,19 +56,20 @@ impl Film {
         samples: u32,
         shade: &(dyn Fn(&[Hit], Vec2) -> Vec<Colour> + Sync),
     ) {
-        let kept = self.exposure.take().filter(|(exposure, camera)| {
+        let is_current = |(exposure, camera): &mut (Exposure, Camera)| {
             frame.interactive
                 && !frame.adjusted
                 && (exposure.size, *camera) == (frame.size, frame.camera)
-        });
-        let exposure = match kept {
+        };
+        let exposure = match self.exposure.take_if(is_current) {
             Some((exposure, _)) => self.refine(exposure, frame, scene, shade),
-            None if frame.interactive => {
-                self.draft(frame, scene, shade);
-                Exposure::new(frame.camera, frame.size, samples)
-            }
             None => {
-                self.refine(Exposure::new(frame.camera, frame.size, samples), frame, scene, shade)
+                let spare = self.exposure.take().map(|(old, _)| old.picture).unwrap_or_default();
+                let begin = |spare| Exposure::new(frame.camera, frame.size, samples, spare);
+                match frame.interactive {
+                    true => begin(self.draft(frame, scene, shade, spare)),
+                    false => self.refine(begin(spare), frame, scene, shade),
+                }
             }
         };
         if exposure.remaining() > 0 {
@@ -83,7 +85,7 @@ impl Film {
     }
 
     /// One pass, with pixels as large as they must be to keep within the budget.
-    fn draft(&mut self, frame: &Frame, scene: &Scene, shade: Shade) {
+    fn draft(&mut self, frame: &Frame, scene: &Scene, shade: Shade, spare: Picture) -> Picture {
         let tiles = frame.size.area() as f32 / (Tile::SIDE * Tile::SIDE) as f32;
         let excess = tiles * self.tile_time.div_duration_f32(BUDGET);
         let coarseness = (excess.sqrt().ceil() as u32).clamp(1, COARSEST);
@@ -91,10 +93,11 @@ impl Film {
             frame.size.width.div_ceil(coarseness),
             frame.size.height.div_ceil(coarseness),
         );
-        let mut draft = Exposure::new(frame.camera, size, 1);
+        let mut draft = Exposure::new(frame.camera, size, 1, spare);
         draft.advance(scene, shade, usize::MAX, &frame.progress(0));
         self.tile_time = draft.time / draft.tiles() as u32;
-        self.texture.upload(size, &draft.rgba());
+        self.texture.upload(size, draft.picture.rgba());
+        draft.picture
     }
 
     /// Goes on until the budget is spent or, if nobody is watching, to the end.
@@ -114,7 +117,7 @@ impl Film {
             exposure.advance(scene, shade, batch, &progress);
         }
         if exposure.is_covered() {
-            self.texture.upload(exposure.size, &exposure.rgba());
+            self.texture.upload(exposure.size, exposure.picture.rgba());
         }
         exposure
     }
@@ -124,9 +127,8 @@ impl Film {
         unsafe {
             let previous = gl.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING);
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.id()));
-            // Our first row is the top one, and OpenGL's is the bottom one.
             let (colour, sharp) = (glow::COLOR_BUFFER_BIT, glow::NEAREST);
-            gl.blit_framebuffer(0, 0, width, height, 0, top, right, 0, colour, sharp);
+            gl.blit_framebuffer(0, 0, width, height, 0, 0, right, top, colour, sharp);
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, previous);
         }
     }

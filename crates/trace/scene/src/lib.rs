@@ -7,6 +7,7 @@
 mod account;
 mod exposure;
 mod film;
+mod picture;
 mod scene;
 
 use glkit::{Source, asset};

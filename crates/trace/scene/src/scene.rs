@@ -1,6 +1,7 @@
 //! A scene as a lesson sees it.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::cell::Cell;
+use std::time::Duration;
 
 use glkit::Instant;
 use glkit::prelude::*;
@@ -8,6 +9,11 @@ use raytrace::{Shape, World};
 use scenes::{Colour, Light, Material, Sphere};
 
 use crate::account::{self, Ray};
+
+thread_local! {
+    /// The time that this thread has spent on rays. One sum for all would make them wait in turn.
+    pub(crate) static RAY_TIME: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+}
 
 pub struct Scene {
     pub camera: Camera,
@@ -20,8 +26,6 @@ pub struct Scene {
     pub(crate) world: World,
     /// One for each of the world's shapes.
     pub(crate) materials: Vec<Material>,
-    /// The time spent on rays by all threads together.
-    pub(crate) ray_time: Stopwatch,
 }
 
 /// Where a ray from the eye meets a surface. Directions are of length 1.
@@ -54,7 +58,6 @@ impl Scene {
             background,
             world: World::new(shapes),
             materials,
-            ray_time: Stopwatch::default(),
         })
     }
 
@@ -63,7 +66,7 @@ impl Scene {
     /// Ask about all of a tile's points at once: rays that run side by side to one place share
     /// most of their work.
     pub fn blocked(&self, points: &[Vec3], light: Vec3) -> Vec<bool> {
-        let blocked = self.ray_time.time(|| self.world.blocked(points, light));
+        let blocked = timed(|| self.world.blocked(points, light));
         let ray = |(&start, &is_blocked)| Ray { start, end: Some(light), is_blocked };
         account::note(points.iter().zip(&blocked).map(ray));
         blocked
@@ -71,7 +74,7 @@ impl Scene {
 
     /// Whether a ray from `start` hits anything, however far away.
     pub fn hits_anything(&self, start: Vec3, direction: Vec3) -> bool {
-        let is_blocked = self.ray_time.time(|| self.world.first_hit(start, direction).is_some());
+        let is_blocked = timed(|| self.world.first_hit(start, direction).is_some());
         account::note([Ray { start, end: None, is_blocked }].into_iter());
         is_blocked
     }
@@ -84,7 +87,7 @@ impl Scene {
         missed: T,
         answer: impl FnOnce(&[Hit]) -> Vec<T>,
     ) -> Vec<T> {
-        let found = self.ray_time.time(|| self.world.first_hits(eye, directions));
+        let found = timed(|| self.world.first_hits(eye, directions));
         let mut hits = Vec::with_capacity(found.len());
         for hit in found.iter().flatten() {
             hits.push(Hit {
@@ -105,22 +108,9 @@ impl Scene {
     }
 }
 
-/// Adds up the time that any number of threads spend on something.
-#[derive(Default)]
-pub(crate) struct Stopwatch {
-    nanoseconds: AtomicU64,
-}
-
-impl Stopwatch {
-    pub fn time<T>(&self, work: impl FnOnce() -> T) -> T {
-        let start = Instant::now();
-        let result = work();
-        self.nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
-        result
-    }
-
-    /// The nanoseconds since the last call.
-    pub fn take(&self) -> u64 {
-        self.nanoseconds.swap(0, Ordering::Relaxed)
-    }
+fn timed<T>(rays: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = rays();
+    RAY_TIME.set(RAY_TIME.get() + start.elapsed());
+    result
 }

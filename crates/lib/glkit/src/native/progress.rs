@@ -1,4 +1,5 @@
 use std::io::IsTerminal;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, Once};
 use std::time::{Duration, Instant};
 
@@ -35,7 +36,12 @@ impl Terminal {
 }
 
 /// A progress bar on the terminal. Any thread may advance it, and dropping it removes it.
-pub struct Progress(ProgressBar);
+pub struct Progress {
+    bar: ProgressBar,
+    done: AtomicU64,
+    /// The bar has a lock, so only every so many steps go to it, and threads seldom wait.
+    stride: u64,
+}
 
 impl Progress {
     pub(crate) fn new(task: &'static str, steps: u64) -> Self {
@@ -44,11 +50,12 @@ impl Progress {
         let style = ProgressStyle::with_template("{msg} {bar:32} {percent}%, {eta} left");
         let bar = ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::hidden());
         let bar = bar.with_style(style.expect("a valid template")).with_message(task);
-        Self(bar.with_finish(ProgressFinish::AndClear))
+        let bar = bar.with_finish(ProgressFinish::AndClear);
+        Self { bar, done: AtomicU64::new(0), stride: steps / 200 + 1 }
     }
 
     pub(crate) fn hidden() -> Self {
-        Self(ProgressBar::hidden())
+        Self { bar: ProgressBar::hidden(), done: AtomicU64::new(0), stride: u64::MAX }
     }
 
     /// Shows a clock while `work` takes long. A lesson's own loop counts no steps for us, and its
@@ -74,16 +81,19 @@ impl Progress {
 
     /// One more step is done.
     pub fn advance(&self) {
-        let bar = &self.0;
-        if bar.length().is_some() && bar.is_hidden() && bar.elapsed() > PATIENCE {
+        let Self { bar, done, stride } = self;
+        if !(done.fetch_add(1, Relaxed) + 1).is_multiple_of(*stride) {
+            return;
+        }
+        if bar.is_hidden() && bar.elapsed() > PATIENCE {
             bar.set_draw_target(ProgressDrawTarget::stderr());
         }
-        bar.inc(1);
+        bar.inc(*stride);
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        Terminal::lock().bars -= usize::from(self.0.length().is_some());
+        Terminal::lock().bars -= usize::from(self.bar.length().is_some());
     }
 }
