@@ -4,7 +4,6 @@
 //! of it. A shadow ray starts on a surface, and looks back along −z for anything before the light.
 
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
-use nalgebra_glm::Vec3;
 
 use crate::view::{Footprints, Points, Reach, View};
 
@@ -30,15 +29,18 @@ pub trait Leaf {
         id: u32,
         rays: &mut Block<S, SHADOW>,
     );
+
+    /// One primitive's surface, at sixteen points.
+    fn surface<S: Simd>(&self, lane: usize, points: &Points<S>) -> Surface<S>;
 }
 
-/// What a leaf knows about a point on one of its primitives.
-pub struct Surface {
-    pub normal: Vec3,
-    /// The primitive's own lengths that enter into the point's height, and so into its rounding.
-    pub extent: f32,
-    pub shape: u32,
-    pub part: u32,
+/// What a leaf knows about sixteen points on its primitives.
+pub struct Surface<S: Simd> {
+    pub normal: Points<S>,
+    /// The primitive's own lengths that enter into a point's height, and so into its rounding.
+    pub extent: f32x16<S>,
+    pub shape: u32x16<S>,
+    pub part: u32x16<S>,
 }
 
 /// Sixteen rays. Each is the line `start + t × (slope, 1)`.

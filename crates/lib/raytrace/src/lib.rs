@@ -29,12 +29,15 @@
 //! | `view` | Footprints, as seen from the eye or the light |
 //! | `trace`, `bundle`, `block`, `descent` | Rays on their way down the tree |
 //! | `triangles`, `spheres` | The exact tests |
+//! | `hit`, `smooth` | The point and its normals |
 
 mod block;
 mod bundle;
 mod camera;
 mod descent;
+mod hit;
 mod lanes;
+mod smooth;
 mod spheres;
 mod split;
 mod trace;
@@ -44,4 +47,5 @@ mod view;
 mod world;
 
 pub use camera::{Camera, Tile};
-pub use world::{Hit, Shape, World};
+pub use hit::Hit;
+pub use world::{Shape, World};

@@ -8,7 +8,7 @@ use crate::block::{Block, Leaf, Surface};
 use crate::lanes::{LANES, Row};
 use crate::split::Item;
 use crate::tree::Boxes;
-use crate::view::{Footprints, Points, View};
+use crate::view::{Footprints, Points, View, dot, minus};
 
 #[derive(Default)]
 #[repr(C, align(64))]
@@ -37,13 +37,6 @@ impl Spheres {
     pub fn bounds(center: Vec3, radius: f32) -> Bounds {
         let min = center.map(|x| (x - radius).next_down());
         Bounds { min, max: center.map(|x| (x + radius).next_up()) }
-    }
-
-    #[inline]
-    pub fn surface(&self, lane: usize, point: Vec3) -> Surface {
-        let outward = point - Vec3::from_fn(|axis, _| self.center[axis][lane]);
-        let normal = outward.try_normalize(0.0).unwrap_or(Vec3::y());
-        Surface { normal, extent: self.radius[lane], shape: self.shape[lane], part: 0 }
     }
 }
 
@@ -74,5 +67,22 @@ impl Leaf for Spheres {
         let half_chord = (depth * per_length).sqrt();
         rays.meet(depth.simd_gt(0.0), closest + half_chord, id);
         rays.meet(depth.simd_gt(0.0), closest - half_chord, id);
+    }
+
+    #[inline(always)]
+    fn surface<S: Simd>(&self, lane: usize, points: &Points<S>) -> Surface<S> {
+        let (simd, [x, y, z]) = (points[0].simd, &self.center);
+        let mut normal = minus(*points, [x[lane], y[lane], z[lane]]);
+        let length = dot(normal, normal).sqrt();
+        // A sphere that is too small to tell from its centre faces up.
+        for (part, up) in normal.iter_mut().zip([0.0, 1.0, 0.0]) {
+            *part = length.simd_gt(0.0).select(*part / length, f32x16::splat(simd, up));
+        }
+        Surface {
+            normal,
+            extent: self.radius[lane].simd_into(simd),
+            shape: self.shape[lane].simd_into(simd),
+            part: 0.simd_into(simd),
+        }
     }
 }

@@ -6,7 +6,7 @@
 use fearless_simd::{mask32x16, prelude::*};
 use nalgebra_glm::Vec3;
 
-use crate::block::DONE;
+use crate::block::{Block, DONE};
 use crate::bundle::Bundle;
 use crate::lanes::{LANES, Row, first};
 use crate::spheres::Spheres;
@@ -14,74 +14,92 @@ use crate::tree::Tree;
 use crate::triangles::Triangles;
 use crate::view::View;
 
-/// What became of a bundle's rays.
-pub struct Outcome {
-    /// For each block, a bit for each ray that met something.
-    pub met: [u64; LANES],
-    /// For rays from the eye: how many of their directions away it was, how far, and what.
-    pub t: [Row; LANES],
-    pub distance: [Row; LANES],
-    pub id: [[u32; LANES]; LANES],
+pub struct Trees {
+    pub triangles: Tree<Triangles>,
+    pub spheres: Tree<Spheres>,
 }
 
-/// Traces rays that leave `shared` in the given directions or, if `SHADOW`, reach it from the
-/// given points. A ray that has no length, or is not finite, meets nothing.
-#[inline(always)]
-pub fn trace<S: Simd, const SHADOW: bool>(
-    simd: S,
-    triangles: &Tree<Triangles>,
-    spheres: &Tree<Spheres>,
-    shared: Vec3,
-    rays: &[Vec3],
-) -> Outcome {
-    let mut outcome = Outcome {
-        met: [0; LANES],
-        t: [[0.0; LANES]; LANES],
-        distance: [[0.0; LANES]; LANES],
-        id: [[0; LANES]; LANES],
-    };
-    let mut waiting = [0; LANES];
-    let mut rows = [[[0.0; LANES]; 3]; LANES];
-    for (block, rays) in rays.chunks(LANES).enumerate() {
-        waiting[block] = first(rays.len());
-        match <&[Vec3; LANES]>::try_from(rays) {
-            // With the count known, the compiler turns the loop into a few shuffles.
-            Ok(full) => transpose(full, &mut rows[block]),
-            Err(_) => transpose(rays, &mut rows[block]),
+/// What became of a block's rays.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub struct Outcome {
+    /// For rays from the eye: how many of their directions away it was, how far, and what.
+    pub t: Row,
+    pub distance: Row,
+    pub id: [u32; LANES],
+    /// A bit for each ray that met something.
+    pub met: u64,
+}
+
+impl Trees {
+    /// Traces `count` rays that leave `shared` in the given directions or, if `SHADOW`, reach it
+    /// from the given points. A ray that has no length, or is not finite, meets nothing.
+    #[inline(always)]
+    pub fn trace<S: Simd, const SHADOW: bool>(
+        &self,
+        simd: S,
+        shared: Vec3,
+        rows: &[[Row; 3]; LANES],
+        count: usize,
+    ) -> [Outcome; LANES] {
+        let mut outcomes = [Outcome::default(); LANES];
+        let mut waiting = [0; LANES];
+        for (block, waiting) in waiting.iter_mut().enumerate() {
+            *waiting = first(count.saturating_sub(block * LANES).min(LANES));
         }
-    }
 
-    // One view serves only the rays that run roughly its way. In a tile that is nearly always all.
-    while let Some(block) = waiting.iter().position(|&bits| bits != 0) {
-        let lane = waiting[block].trailing_zeros() as usize;
-        let guide = rays[block * LANES + lane];
-        let view = match SHADOW {
-            true => View::new(simd, guide, guide - shared, 1.0),
-            false => View::new(simd, shared, guide, 0.0),
-        };
-        let mut bundle = Bundle::<S, SHADOW>::empty(view);
-        let taken = bundle.take(shared, &rows, &waiting);
-        bundle.descend(spheres);
-        bundle.descend(triangles);
+        // One view serves only the rays that run roughly its way: in a tile, nearly always all.
+        while let Some(block) = waiting.iter().position(|&bits| bits != 0) {
+            let lane = waiting[block].trailing_zeros() as usize;
+            let guide = Vec3::from_fn(|axis, _| rows[block][axis][lane]);
+            let view = match SHADOW {
+                true => View::new(simd, guide, guide - shared, 1.0),
+                false => View::new(simd, shared, guide, 0.0),
+            };
+            let mut bundle = Bundle::<S, SHADOW>::empty(view);
+            let taken = bundle.take(shared, rows, &waiting);
+            bundle.descend(&self.spheres);
+            bundle.descend(&self.triangles);
 
-        for (n, rays) in bundle.blocks.iter().enumerate() {
-            let met = if SHADOW { rays.far.simd_eq(DONE) } else { rays.far.simd_lt(f32::MAX) };
-            outcome.met[n] |= met.to_bitmask() & taken[n];
-            waiting[n] &= !taken[n];
-            if !SHADOW {
-                let mask = mask32x16::from_bitmask(simd, taken[n]);
-                outcome.t[n] =
-                    mask.select(rays.far / rays.length, outcome.t[n].simd_into(simd)).into();
-                let [u, v] = rays.slope;
-                let distance = rays.far * (u * u + v * v + 1.0).sqrt();
-                outcome.distance[n] =
-                    mask.select(distance, outcome.distance[n].simd_into(simd)).into();
-                outcome.id[n] = mask.select(rays.id, outcome.id[n].simd_into(simd)).into();
+            for n in 0..LANES {
+                outcomes[n].note(&bundle.blocks[n], taken[n]);
+                waiting[n] &= !taken[n];
             }
+            waiting[block] &= !(1 << lane);
         }
-        waiting[block] &= !(1 << lane);
+        outcomes
     }
-    outcome
+}
+
+impl Outcome {
+    /// Takes over what these `lanes` of a block have met.
+    #[inline(always)]
+    fn note<S: Simd, const SHADOW: bool>(&mut self, rays: &Block<S, SHADOW>, lanes: u64) {
+        let met = if SHADOW { rays.far.simd_eq(DONE) } else { rays.far.simd_lt(f32::MAX) };
+        self.met |= met.to_bitmask() & lanes;
+        if !SHADOW {
+            let ([u, v], simd) = (rays.slope, rays.far.simd);
+            let (t, distance) = (rays.far / rays.length, rays.far * (u * u + v * v + 1.0).sqrt());
+            let mask = mask32x16::from_bitmask(simd, lanes);
+            self.t = mask.select(t, self.t.simd_into(simd)).into();
+            self.distance = mask.select(distance, self.distance.simd_into(simd)).into();
+            self.id = mask.select(rays.id, self.id.simd_into(simd)).into();
+        }
+    }
+}
+
+/// Up to 256 points or directions in blocks, with a row for each coordinate.
+#[inline(always)]
+pub fn rows_of(points: &[Vec3]) -> [[Row; 3]; LANES] {
+    let mut blocks = [[[0.0; LANES]; 3]; LANES];
+    for (points, rows) in points.chunks(LANES).zip(&mut blocks) {
+        match <&[Vec3; LANES]>::try_from(points) {
+            // With the count known, the compiler turns the loop into a few shuffles.
+            Ok(full) => transpose(full, rows),
+            Err(_) => transpose(points, rows),
+        }
+    }
+    blocks
 }
 
 #[inline(always)]

@@ -42,17 +42,6 @@ impl Triangles {
         }
         leaf
     }
-
-    #[inline]
-    pub fn surface(&self, lane: usize) -> Surface {
-        let normal = Vec3::from_fn(|axis, _| self.normal[axis][lane]);
-        Surface {
-            normal,
-            extent: self.extent[lane],
-            shape: self.shape[lane],
-            part: self.part[lane],
-        }
-    }
 }
 
 pub struct Seen<S: Simd> {
@@ -102,6 +91,17 @@ impl Leaf for Triangles {
         let climb = rays.slope[0].mul_add(x, rays.slope[1].mul_add(y, z));
         let t = (height / climb).max(a[2].min(b[2]).min(c[2])).min(a[2].max(b[2]).max(c[2]));
         rays.meet(inside, t, id);
+    }
+
+    #[inline(always)]
+    fn surface<S: Simd>(&self, lane: usize, points: &Points<S>) -> Surface<S> {
+        let (simd, [x, y, z]) = (points[0].simd, &self.normal);
+        Surface {
+            normal: [x[lane].simd_into(simd), y[lane].simd_into(simd), z[lane].simd_into(simd)],
+            extent: self.extent[lane].simd_into(simd),
+            shape: self.shape[lane].simd_into(simd),
+            part: self.part[lane].simd_into(simd),
+        }
     }
 }
 

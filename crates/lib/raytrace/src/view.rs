@@ -125,6 +125,11 @@ pub fn minus<S: Simd>(points: Points<S>, origin: [f32; 3]) -> Points<S> {
     [points[0] - origin[0], points[1] - origin[1], points[2] - origin[2]]
 }
 
+#[inline(always)]
+pub fn dot<S: Simd>(a: Points<S>, b: Points<S>) -> f32x16<S> {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
 /// What sixteen boxes or primitives may hide: for each, a rectangle of dots from some z onwards.
 #[derive(Default)]
 #[repr(C, align(64))]

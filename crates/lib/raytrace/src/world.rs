@@ -4,12 +4,13 @@ use fearless_simd::{Level, dispatch};
 use meshes::{Bounds, Mesh};
 use nalgebra_glm::Vec3;
 
-use crate::block::Leaf;
 use crate::bundle::RAYS;
+use crate::hit::{Hit, describe};
 use crate::lanes::LANES;
+use crate::smooth::{blended_normal, is_curved};
 use crate::spheres::Spheres;
 use crate::split::Item;
-use crate::trace::{Outcome, trace};
+use crate::trace::{Trees, rows_of};
 use crate::tree::Tree;
 use crate::triangles::Triangles;
 
@@ -21,30 +22,12 @@ pub enum Shape {
     Mesh(Mesh),
 }
 
-/// Where a ray meets a surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
-    pub point: Vec3,
-    /// The true surface's unit normal, on the side that the ray came from.
-    pub normal: Vec3,
-    /// From the start of the ray.
-    pub distance: f32,
-    /// Rounding leaves `point` above or below the surface, by less than this. A shadow ray that
-    /// starts this far along `normal` is clear of the surface, whatever the scene's scale.
-    pub error: f32,
-    /// The shape's place in the list that the world was made from.
-    pub shape: u32,
-    /// Which of a mesh's triangles; 0 for a sphere.
-    pub triangle: u32,
-}
-
 /// Shapes, sorted into trees so that a ray meets few of them.
 pub struct World {
     shapes: Vec<Shape>,
     /// For each shape, whether any of its triangles has normals to blend.
     is_curved: Vec<bool>,
-    triangles: Tree<Triangles>,
-    spheres: Tree<Spheres>,
+    trees: Trees,
     /// A box around all the shapes, with as much again to spare on every side.
     surroundings: Bounds,
     level: Level,
@@ -78,6 +61,7 @@ impl World {
             Shape::Sphere { center, radius } => (center, radius),
             Shape::Mesh(_) => unreachable!("triangles have a tree of their own"),
         };
+        let is_curved = |shape: &Shape| matches!(shape, Shape::Mesh(mesh) if is_curved(mesh));
         let all =
             triangles.iter().chain(&spheres).fold(Bounds::EMPTY, |all, it| all.union(it.bounds));
         let spare = all.size().max();
@@ -86,8 +70,10 @@ impl World {
                 min: all.min.add_scalar(-spare),
                 max: all.max.add_scalar(spare),
             },
-            triangles: Tree::new(triangles, |items| Triangles::new(items, corners)),
-            spheres: Tree::new(spheres, |items| Spheres::new(items, sphere)),
+            trees: Trees {
+                triangles: Tree::new(triangles, |items| Triangles::new(items, corners)),
+                spheres: Tree::new(spheres, |items| Spheres::new(items, sphere)),
+            },
             is_curved: shapes.iter().map(is_curved).collect(),
             shapes,
             level: Level::new(),
@@ -106,22 +92,17 @@ impl World {
     /// What each ray from `eye` hits first. The directions may have any length and any order, but
     /// this is fastest when neighbours in the list are neighbours in space, as in a [`crate::Tile`].
     pub fn first_hits(&self, eye: Vec3, directions: &[Vec3]) -> Vec<Option<Hit>> {
-        let mut hits = Vec::with_capacity(directions.len());
+        let mut hits = Vec::with_capacity(directions.len().next_multiple_of(LANES));
         for directions in directions.chunks(RAYS) {
-            let outcome = self.trace::<false>(eye, directions);
-            hits.extend(directions.iter().enumerate().map(|(ray, &direction)| {
-                let (block, lane) = (ray / LANES % LANES, ray % LANES);
-                (outcome.met[block] >> lane & 1 == 1).then(|| {
-                    let point = eye + direction * outcome.t[block][lane];
-                    self.describe(
-                        point,
-                        direction,
-                        outcome.distance[block][lane],
-                        outcome.id[block][lane],
-                    )
-                })
-            }));
+            dispatch!(self.level, simd => {
+                let rows = rows_of(directions);
+                let outcomes = self.trees.trace::<_, false>(simd, eye, &rows, directions.len());
+                for block in 0..directions.len().div_ceil(LANES) {
+                    describe(simd, &self.trees, eye, &rows[block], &outcomes[block]).add_to(&mut hits);
+                }
+            });
         }
+        hits.truncate(directions.len());
         hits
     }
 
@@ -139,9 +120,12 @@ impl World {
                 nearer = points.iter().map(|&point| self.brought_near(point, light)).collect();
                 &nearer
             };
-            for met in self.trace::<true>(light, points).met {
-                blocked.extend((0..LANES).map(|lane| met as u16 & 1 << lane != 0));
-            }
+            dispatch!(self.level, simd => {
+                let rows = rows_of(points);
+                for outcome in &self.trees.trace::<_, true>(simd, light, &rows, points.len()) {
+                    blocked.extend((0..LANES).map(|lane| outcome.met as u16 & 1 << lane != 0));
+                }
+            });
         }
         blocked.truncate(points.len());
         blocked
@@ -157,12 +141,18 @@ impl World {
         self.blocked(&[point], light)[0]
     }
 
+    /// Whether a shape's [smooth normals](Self::smooth_normal) differ from its true ones.
+    #[inline]
+    pub fn is_curved(&self, shape: u32) -> bool {
+        self.is_curved[shape as usize]
+    }
+
     /// The normal to shade with: a blend of those at the triangle's corners, which hides a mesh's
     /// facets. It is on the same side as the hit's own.
     #[inline]
     pub fn smooth_normal(&self, hit: &Hit) -> Vec3 {
         match &self.shapes[hit.shape as usize] {
-            Shape::Mesh(mesh) if self.is_curved[hit.shape as usize] => blended_normal(mesh, hit),
+            Shape::Mesh(mesh) if self.is_curved(hit.shape) => blended_normal(mesh, hit),
             _ => hit.normal,
         }
     }
@@ -189,57 +179,4 @@ impl World {
             _ => (light.cast::<f64>() + way * far).cast(),
         }
     }
-
-    fn trace<const SHADOW: bool>(&self, shared: Vec3, rays: &[Vec3]) -> Outcome {
-        let Self { triangles, spheres, .. } = self;
-        dispatch!(self.level, simd => trace::<_, SHADOW>(simd, triangles, spheres, shared, rays))
-    }
-
-    #[inline]
-    fn describe(&self, point: Vec3, direction: Vec3, distance: f32, id: u32) -> Hit {
-        let (leaf, lane) = ((id & !Spheres::TAG) as usize / LANES, id as usize % LANES);
-        let surface = match id & Spheres::TAG {
-            0 => self.triangles.leaves[leaf].surface(lane),
-            _ => self.spheres.leaves[leaf].surface(lane, point),
-        };
-        // A float is off by a share of its own size. The point's coordinates are rounded twice,
-        // here and when it is moved off the surface; the lengths in the tests, several times more.
-        let lengths =
-            2.0 * point.abs().dot(&surface.normal.abs()) + 8.0 * (distance + surface.extent);
-        Hit {
-            point,
-            normal: surface.normal * 1f32.copysign(-surface.normal.dot(&direction)),
-            distance,
-            error: lengths * f32::EPSILON,
-            shape: surface.shape,
-            triangle: surface.part,
-        }
-    }
-}
-
-fn is_curved(shape: &Shape) -> bool {
-    let Shape::Mesh(mesh) = shape else { return false };
-    mesh.triangles.iter().any(|&triangle| differing_normals(mesh, triangle).is_some())
-}
-
-/// The normals at a triangle's corners, unless they are all the same.
-#[inline]
-fn differing_normals(mesh: &Mesh, [a, b, c]: [u32; 3]) -> Option<[Vec3; 3]> {
-    let [a, b, c] = [mesh.normals[a as usize], mesh.normals[b as usize], mesh.normals[c as usize]];
-    (a != b || b != c).then_some([a, b, c])
-}
-
-#[inline]
-fn blended_normal(mesh: &Mesh, hit: &Hit) -> Vec3 {
-    let triangle = mesh.triangles[hit.triangle as usize];
-    let Some(normals) = differing_normals(mesh, triangle) else { return hit.normal };
-    // A corner's weight is the area that the point makes with the other two.
-    let [a, b, c] = mesh.corners(triangle);
-    let [a, b, c] = [a - hit.point, b - hit.point, c - hit.point];
-    let area = |p: Vec3, q: Vec3| p.cross(&q).dot(&hit.normal);
-    let areas = Vec3::new(area(b, c), area(c, a), area(a, b));
-    let blend =
-        (normals[0] * areas.x + normals[1] * areas.y + normals[2] * areas.z) * areas.sum().recip();
-    let smooth = blend * blend.norm().copysign(blend.dot(&hit.normal)).recip();
-    if smooth.x.is_finite() { smooth } else { hit.normal }
 }

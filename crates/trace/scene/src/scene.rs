@@ -88,23 +88,36 @@ impl Scene {
         answer: impl FnOnce(&[Hit]) -> Vec<T>,
     ) -> Vec<T> {
         let found = timed(|| self.world.first_hits(eye, directions));
-        let mut hits = Vec::with_capacity(found.len());
-        for hit in found.iter().flatten() {
-            hits.push(Hit {
-                point: hit.point,
-                normal: hit.normal,
-                smooth_normal: self.world.smooth_normal(hit),
-                to_eye: (eye - hit.point) * hit.distance.recip(),
-                error: hit.error,
-                material: self.materials[hit.shape as usize],
-            });
-        }
+        let mut met = Vec::with_capacity(found.len());
+        found.iter().flatten().for_each(|hit| met.push(hit));
+        let hits = self.dress(eye, &met);
         let answers = if hits.is_empty() { Vec::new() } else { answer(&hits) };
         if hits.len() == found.len() && answers.len() == found.len() {
             return answers;
         }
         let mut answers = answers.into_iter();
         found.iter().map(|hit| hit.and_then(|_| answers.next()).unwrap_or(missed)).collect()
+    }
+
+    /// Adds what a lesson shades with. This runs for every pixel, and takes half the time if its
+    /// numbers stay in registers: so the first loop calls nothing, and copies no vector whole.
+    fn dress(&self, eye: Vec3, found: &[&raytrace::Hit]) -> Vec<Hit> {
+        let parts = |vector: Vec3| vec3(vector.x, vector.y, vector.z);
+        let flat = |hit: &&raytrace::Hit| Hit {
+            point: parts(hit.point),
+            normal: parts(hit.normal),
+            smooth_normal: parts(hit.normal),
+            to_eye: (eye - hit.point) * hit.distance.recip(),
+            error: hit.error,
+            material: self.materials[hit.shape as usize],
+        };
+        let mut hits: Vec<_> = found.iter().map(flat).collect();
+        for (hit, found) in hits.iter_mut().zip(found) {
+            if self.world.is_curved(found.shape) {
+                hit.smooth_normal = self.world.smooth_normal(found);
+            }
+        }
+        hits
     }
 }
 
