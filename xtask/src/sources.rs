@@ -56,7 +56,7 @@ impl Sources {
         course.require_released(step)?;
         let mut sources = Self::default();
         for (name, origin) in origins(course, &step.folder)? {
-            let text = files::read_text(&origin)?.replace("\r\n", "\n");
+            let text = read_text(&origin)?;
             let text = SHADER.replace_all(&text, r#"shader!("$2")"#);
             sources.0.insert(name, MODULE.replace_all(&text, "$2").into_owned().into());
         }
@@ -183,6 +183,11 @@ pub fn relative_name(path: &Path, folder: &Path) -> String {
     let parts: Vec<_> =
         path.strip_prefix(folder).unwrap_or(path).iter().map(|it| it.to_string_lossy()).collect();
     parts.join("/")
+}
+
+/// A file's text with Unix line ends, whichever the checkout has.
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(files::read_text(path)?.replace("\r\n", "\n"))
 }
 
 pub fn create_folder(folder: &Path) -> Result<()> {

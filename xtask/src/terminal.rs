@@ -1,11 +1,16 @@
 //! Text for a terminal.
 
-use console::{Term, style};
+use console::{StyledObject, Term, style};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex_lite::Regex;
 
 /// Long lines are hard to read, however wide the terminal is.
 const WIDEST: usize = 110;
+
+/// A green tick or a red cross.
+pub fn sign(is_right: bool) -> StyledObject<&'static str> {
+    if is_right { style("✓").green() } else { style("✗").red() }
+}
 
 /// Breaks lines at spaces to fit the terminal, and keeps a list's items in line. Output that goes
 /// to a file or a pipe is left whole.

@@ -141,11 +141,11 @@ impl Report<'_> {
     fn reviews(&self) -> Markup {
         let rows = || self.rows.iter().enumerate();
         let names = |is_one: &dyn Fn(&Row) -> bool| {
-            let links: Vec<_> = rows()
-                .filter(|(_, row)| is_one(row))
-                .map(|(number, row)| link(number, row).into_string())
-                .collect();
-            (!links.is_empty()).then(|| PreEscaped(links.join(" · ")))
+            let mut found = rows().filter(|(_, row)| is_one(row));
+            let (number, row) = found.next()?;
+            Some(
+                html! { (link(number, row)) @for (number, row) in found { " · " (link(number, row)) } },
+            )
         };
         let list = html! {
             @for (number, row) in rows().filter(|(_, row)| !row.to_review().is_empty()) {

@@ -42,8 +42,7 @@ pub fn run(course: &Course, Arguments { worksheet, out, range }: Arguments) -> R
     let manifest: toml::Table = files::read_toml(&course.root.join("Cargo.toml"))?;
     let rust = manifest["workspace"]["package"].get("rust-version").and_then(|it| it.as_str());
     for name in ["packages.sh", "setup.sh", "run_autograder"] {
-        let script =
-            files::read_text(&course.root.join("grading").join(name))?.replace("\r\n", "\n");
+        let script = sources::read_text(&course.root.join("grading").join(name))?;
         let script =
             script.replace("{assignment}", &line).replace("{rust}", rust.unwrap_or("stable"));
         contents.push((name.into(), script.into()));

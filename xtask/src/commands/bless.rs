@@ -3,7 +3,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use console::style;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage};
 use judge::Verdict;
@@ -15,6 +14,7 @@ use crate::examiner::{Examiner, Signatures};
 use crate::mistakes::Mistakes;
 use crate::program::Program;
 use crate::student::Workbench;
+use crate::terminal::sign;
 use crate::trial::{Role, Trial};
 use crate::{process, sources};
 
@@ -54,7 +54,7 @@ struct Problems<'a> {
 impl Problems<'_> {
     fn note<T>(&mut self, result: Result<T>) -> Option<T> {
         let tell = |why: &anyhow::Error| {
-            println!("{} {}: {why:#}", style("✗").red(), self.step);
+            println!("{} {}: {why:#}", sign(false), self.step);
             self.count += 1;
         };
         result.inspect_err(tell).ok()

@@ -6,8 +6,10 @@ use judge::Verdict;
 
 use crate::course::{Course, Step};
 use crate::examiner::Examiner;
+use crate::process;
 use crate::program::Program;
 use crate::sources::Sources;
+use crate::terminal::sign;
 
 /// Returns whether all is well.
 pub fn run(course: &Course) -> Result<bool> {
@@ -20,8 +22,8 @@ pub fn run(course: &Course) -> Result<bool> {
     let step = step.context("the course has no steps")?;
     let report = |part: &str, outcome: Result<String>| {
         match &outcome {
-            Ok(found) => println!("{} {part}: {found}", style("✓").green()),
-            Err(error) => println!("{} {part}: {error:#}", style("✗").red()),
+            Ok(found) => println!("{} {part}: {found}", sign(true)),
+            Err(error) => println!("{} {part}: {error:#}", sign(false)),
         }
         outcome.is_ok()
     };
@@ -37,10 +39,10 @@ pub fn run(course: &Course) -> Result<bool> {
         }
     };
 
-    let essential = report("Rust", version("rustc"))
+    let essential = report("Rust", rust_version())
         && report("Building", build().map(|_| format!("{step} compiles")))
         && report("OpenGL 3.3", draw());
-    if cfg!(target_os = "linux") && !super::watch::has_display() {
+    if !super::watch::has_display() {
         println!(
             "{} Window: there is no display, so steps will save a picture instead",
             style("!").yellow()
@@ -52,9 +54,7 @@ pub fn run(course: &Course) -> Result<bool> {
     Ok(essential)
 }
 
-fn version(program: &str) -> Result<String> {
-    let output = Command::new(program).arg("--version").output();
-    let output = output
-        .with_context(|| format!("{program} is missing; install Rust from https://rustup.rs"))?;
-    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+fn rust_version() -> Result<String> {
+    let said = process::output(Command::new("rustc").arg("--version"));
+    Ok(said.context("rustc is missing; install Rust from https://rustup.rs")?.trim().to_owned())
 }

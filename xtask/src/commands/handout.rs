@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::cargo;
-use crate::course::{Course, Step, Worksheet};
-use crate::handout::{COMMON, Handout, Record};
+use crate::course::{Course, Record, Step, Worksheet};
+use crate::handout::{COMMON, Handout};
 
 #[derive(clap::Args)]
 pub struct Arguments {

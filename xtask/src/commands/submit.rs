@@ -6,6 +6,7 @@ use console::style;
 use crate::course::Course;
 use crate::grading::{self, Exam, Work};
 use crate::student::Workbench;
+use crate::terminal::sign;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,8 +28,7 @@ pub fn run(course: &Course, Arguments { worksheet, out }: Arguments) -> Result<(
     let work = Work::read(&zip, course, worksheet).context("the grader would refuse this work")?;
     let marks = grading::mark(&work, &exams)?;
     for (exam, mark) in exams.iter().zip(&marks) {
-        let sign = if mark.passed { style("✓").green() } else { style("✗").red() };
-        println!("{sign} {:<22} {}", exam.step, mark.summary());
+        println!("{} {:<22} {}", sign(mark.passed), exam.step, mark.summary());
     }
     if let Some(mark) = grading::stumble(&marks) {
         println!("\n{}\n{}", style(&mark.step).bold(), mark.details);

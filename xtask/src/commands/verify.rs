@@ -12,6 +12,7 @@ use crate::examiner::Examiner;
 use crate::grading::{Suspicion, Unseen};
 use crate::mistakes::{Mistakes, Variant};
 use crate::scratch;
+use crate::terminal::sign;
 use crate::trial::{Candidate, Role, Trial};
 
 #[derive(clap::Args, Default)]
@@ -110,7 +111,7 @@ fn drivers_agree(trial: &Trial, these: &[Verdict], those: &[Verdict]) -> bool {
     let pairs = these.iter().map(places).zip(those.iter().map(places));
     let differing = trial.candidates.iter().zip(pairs).filter(|(_, (here, there))| here != there);
     let tell = |(Candidate { name, .. }, (here, there)): &(&Candidate, (Vec<_>, Vec<_>))| {
-        let cross = style("✗").red();
+        let cross = sign(false);
         println!(
             "{cross} {}: {name} is blamed on {here:?}, and on softpipe on {there:?}.",
             trial.step
@@ -126,7 +127,7 @@ fn right_answers_pass_unseen_probes(trial: &Trial) -> Result<bool> {
     let mut sound = true;
     for Candidate { name, program, .. } in right {
         if let Suspicion::Doubt(probe) | Suspicion::Replay(probe) = unseen.examine(program)? {
-            let cross = style("✗").red();
+            let cross = sign(false);
             println!("{cross} {}: {name} is far off in an unseen frame ({probe}).", trial.step);
             sound = false;
         }
@@ -137,10 +138,10 @@ fn right_answers_pass_unseen_probes(trial: &Trial) -> Result<bool> {
 /// Prints each verdict that is not as it should be, and returns whether all are.
 pub fn assess(trial: &Trial, verdicts: &[Verdict], done: &str) -> Result<bool> {
     let (step, mut sound) = (trial.step, trial.unmade.is_empty());
-    trial.unmade.iter().for_each(|why| println!("{} {why}", style("✗").red()));
+    trial.unmade.iter().for_each(|why| println!("{} {why}", sign(false)));
     for (Candidate { name, role, .. }, verdict) in trial.candidates.iter().zip(verdicts) {
         let Some(complaint) = complaint(role, verdict) else { continue };
-        println!("{} {step}: {name} {complaint}\n{verdict}", style("✗").red());
+        println!("{} {step}: {name} {complaint}\n{verdict}", sign(false));
         if let Some(fault) = verdict.worst_fault() {
             let file = format!("{step}, {}.png", name.replace('`', ""));
             let path = scratch::folder("verify")?.join(file);
@@ -155,7 +156,7 @@ pub fn assess(trial: &Trial, verdicts: &[Verdict], done: &str) -> Result<bool> {
         };
         let (right, wrong) =
             (count(|it| matches!(it, Role::Right)), count(|it| matches!(it, Role::Mistake(_))));
-        println!("{} {step} {done}: {right} right, {wrong} wrong and named", style("✓").green());
+        println!("{} {step} {done}: {right} right, {wrong} wrong and named", sign(true));
     }
     Ok(sound)
 }

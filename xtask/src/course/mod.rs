@@ -1,6 +1,7 @@
 //! The worksheets and their steps, as the folders have them.
 
 mod edit;
+mod record;
 mod spec;
 
 use std::fmt;
@@ -10,9 +11,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
 pub use judge::Judge;
+pub use record::{RECORD, Record};
 pub use spec::{FORMAT, Spec, check_format};
-
-use crate::handout::Record;
 
 pub struct Course {
     pub root: PathBuf,
@@ -213,11 +213,9 @@ impl Step {
         self.folder.join("README.md")
     }
 
-    /// The README's heading, without its number.
+    /// The README's heading.
     pub fn title(&self) -> Result<String> {
-        let text = files::read_text(&self.readme())?;
-        let heading = text.lines().find_map(|line| line.strip_prefix("# "));
-        Ok(heading.unwrap_or(&self.name).trim().to_owned())
+        Ok(title_of(&files::read_text(&self.readme())?).unwrap_or(&self.name).to_owned())
     }
 
     pub fn is_released(&self) -> bool {
@@ -238,6 +236,10 @@ pub fn root() -> Result<PathBuf> {
         std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
     let root = Path::new(&package).ancestors().find(|folder| folder.join("xtask").is_dir());
     Ok(root.context("run this from inside the shadowlab folder, as `cargo xtask`")?.into())
+}
+
+pub fn title_of(markdown: &str) -> Option<&str> {
+    markdown.lines().find_map(|line| line.strip_prefix("# ")).map(str::trim)
 }
 
 /// The folders in a folder, with their names, in order.

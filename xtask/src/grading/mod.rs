@@ -139,7 +139,7 @@ pub fn mark(work: &Work, exams: &[Exam]) -> Result<Vec<Mark>> {
     marks.reverse();
     point_out_the_nearest(&mut marks);
     // A diagnosis takes another run, and is of use only at the step that the student was working on.
-    let next = marks.iter().rposition(|mark| mark.passed).map_or(0, |last| last + 1);
+    let next = after_last_pass(&marks);
     let next =
         next + marks[next..].iter().take_while(|it| it.evidence == Evidence::Skipped).count();
     for (index, (exam, mark)) in exams.iter().zip(&mut marks).enumerate().skip(next) {
@@ -148,6 +148,10 @@ pub fn mark(work: &Work, exams: &[Exam]) -> Result<Vec<Mark>> {
         }
     }
     Ok(marks)
+}
+
+fn after_last_pass(marks: &[Mark]) -> usize {
+    marks.iter().rposition(|mark| mark.passed).map_or(0, |last| last + 1)
 }
 
 /// The failure that says most: at the step that the student was working on.
@@ -168,7 +172,7 @@ pub fn rounded(points: f64) -> f64 {
 /// Work with one slip in a late step fails the earlier steps too, as it has outgrown them. Only a
 /// person can say what that is worth.
 fn point_out_the_nearest(marks: &mut [Mark]) {
-    let unearned = marks.iter().rposition(|mark| mark.passed).map_or(0, |last| last + 1);
+    let unearned = after_last_pass(marks);
     let mut sat = marks[unearned..].iter_mut().filter(|mark| mark.evidence != Evidence::Skipped);
     let far = |mark: &Mark| mark.distance.unwrap_or(f32::INFINITY);
     let Some(first) = sat.next() else { return };

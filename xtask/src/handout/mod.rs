@@ -1,6 +1,6 @@
 //! The students' copy of the course. A file is in it only if we know what it is for.
 
-mod record;
+mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,8 +9,6 @@ use anyhow::{Context, Result, ensure};
 use probe::Answer;
 use rayon::prelude::*;
 use regex_lite::Regex;
-
-pub use record::Record;
 
 use crate::course::{Course, Judge, Step, Worksheet};
 use crate::examiner::Examiner;
@@ -248,7 +246,7 @@ impl<'a> Handout<'a> {
                 if self.name(origin).contains(&format!("/{}/", step.own_name()))
                     && !origin.to_string_lossy().contains("..")
                 {
-                    forms.push(files::read_text(origin)?.replace("\r\n", "\n"));
+                    forms.push(sources::read_text(origin)?);
                 }
             }
             // Two people can write the same short shader.

@@ -9,7 +9,7 @@ use super::html::{self, Card};
 use super::search::{self, Section};
 use super::site::{self, Site};
 use super::{download, lesson, markdown};
-use crate::course::{Step, Worksheet};
+use crate::course::{Step, Worksheet, title_of};
 use crate::sources;
 
 /// The manual's chapters in reading order. Any others follow, alphabetically.
@@ -70,9 +70,9 @@ struct Page {
 impl Page {
     fn read(origin: PathBuf) -> Result<Self> {
         let text = files::read_text(&origin)?;
-        let heading = text.lines().find_map(|line| line.strip_prefix("# "));
-        let title = heading.with_context(|| format!("{} has no `# Title`", origin.display()))?;
-        Ok(Self { title: title.trim().into(), name: String::new(), origin, text })
+        let title =
+            title_of(&text).with_context(|| format!("{} has no `# Title`", origin.display()))?;
+        Ok(Self { title: title.into(), name: String::new(), origin, text })
     }
 }
 

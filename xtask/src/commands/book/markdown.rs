@@ -9,7 +9,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::site::{self, Site};
 use super::{html, mathematics};
-use crate::handout::Record;
+use crate::course::Record;
 use crate::sources;
 
 /// An event, with the text that it comes from.
@@ -119,7 +119,7 @@ impl Page<'_> {
         }
         if *is_alone && html::language(&file).is_some() {
             let name = sources::relative_name(&file, &self.site.course.root);
-            let code = files::read_text(&file)?.replace("\r\n", "\n");
+            let code = sources::read_text(&file)?;
             let listing = html::inert(html::listing(&name, &code));
             return Ok(vec![(opening.start..closing.end, listing)]);
         }

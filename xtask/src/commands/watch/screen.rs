@@ -106,7 +106,7 @@ impl Screen {
 fn position(course: &Course, bench: &Workbench, current: &Step) -> Result<String> {
     let progress = bench.progress()?;
     let marks = course.worksheet(&current.worksheet)?.exercises()?.into_iter().map(|step| {
-        let name = &step.name[step.worksheet.len() + 1..];
+        let name = step.own_name();
         match (progress.passed.contains(&step.name), step == current) {
             (true, _) => style(format!("✓ {name}")).green(),
             (false, true) => style(format!("▶ {name}")).yellow().bold(),
