@@ -128,6 +128,7 @@ fn sampler(
             TEXTURE_WRAP_S,
             TEXTURE_WRAP_T,
             TEXTURE_COMPARE_MODE,
+            TEXTURE_COMPARE_FUNC,
         ];
         let parameters = texture.iter().flat_map(|_| asked.map(parameter)).collect();
         let has_one_level =

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use glow::HasContext;
 
-use super::ledger::{Line, Pointer};
+use super::ledger::{Line, Mipmaps, Pointer};
 use super::watched::DrawCall;
 use super::{Gl, active, names};
 use crate::Size;
@@ -35,7 +35,8 @@ pub fn before_draw(watched: &Gl, call: DrawCall) -> Result<(), String> {
         return Ok(());
     }
 
-    check_framebuffer(gl)?;
+    check_framebuffer(watched)?;
+    doubt_draw_buffer(watched);
     doubt_pointers(watched, program, &pointers);
     if call.index_type.is_some() {
         let indices = call.vertices(gl);
@@ -53,6 +54,7 @@ pub fn before_draw(watched: &Gl, call: DrawCall) -> Result<(), String> {
     for sampler in &samplers {
         check_sampler(watched, sampler)?;
     }
+    watched.ledger().note_draw_into(draw_framebuffer(gl));
     Ok(())
 }
 
@@ -82,13 +84,19 @@ pub fn before_upload(
 }
 
 /// An error is why the framebuffer that is bound cannot be drawn into.
-pub fn check_framebuffer(gl: &glow::Context) -> Result<(), String> {
+pub fn check_framebuffer(watched: &Gl) -> Result<(), String> {
+    let gl = watched.raw();
+    let is_past_the_first_level =
+        || watched.ledger().attachments(draw_framebuffer(gl)).values().any(|it| it.level() > 0);
     let cause = match unsafe { gl.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) } {
         glow::FRAMEBUFFER_COMPLETE => return Ok(()),
         glow::FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT => "it has no texture to draw into",
+        glow::FRAMEBUFFER_INCOMPLETE_ATTACHMENT if is_past_the_first_level() => {
+            "a texture is attached at a mipmap level other than 0. Has that level any storage?"
+        }
         glow::FRAMEBUFFER_INCOMPLETE_ATTACHMENT => {
             "a texture has no size yet, or is attached in the wrong place. Colour and depth each \
-             need a format of their own"
+             need a format of their own, and each face or layer that is attached needs storage"
         }
         glow::FRAMEBUFFER_INCOMPLETE_DRAW_BUFFER | glow::FRAMEBUFFER_INCOMPLETE_READ_BUFFER => {
             "it has no colour texture, so `draw_buffers` and `read_buffer` must be `NONE`"
@@ -96,6 +104,21 @@ pub fn check_framebuffer(gl: &glow::Context) -> Result<(), String> {
         _ => "this driver cannot draw into these textures together; give them one size",
     };
     Err(format!("the framebuffer is incomplete: {cause}"))
+}
+
+#[track_caller]
+fn doubt_draw_buffer(watched: &Gl) {
+    let attachments = watched.ledger().attachments(draw_framebuffer(watched.raw()));
+    if attachments.contains_key(&glow::COLOR_ATTACHMENT0)
+        && unsafe { watched.raw().get_parameter_i32(glow::DRAW_BUFFER0) } as u32 == glow::NONE
+    {
+        let doubt = "this framebuffer's `draw_buffers` is `NONE`, so no colour reaches its texture";
+        watched.doubt(Line::here(), doubt.into());
+    }
+}
+
+fn draw_framebuffer(gl: &glow::Context) -> Option<glow::Framebuffer> {
+    unsafe { gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) }
 }
 
 fn check_indices(gl: &glow::Context, call: DrawCall) -> Result<(), String> {
@@ -233,26 +256,36 @@ fn check_sampler(watched: &Gl, sampler: &active::Sampler) -> Result<(), String> 
         ));
         return Ok(());
     };
-    let target = unsafe { watched.raw().get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) };
-    let attachments = watched.ledger().attachments(target);
+    let attachments = watched.ledger().attachments(draw_framebuffer(watched.raw()));
     if attachments.values().any(|attachment| attachment.texture() == Some(texture)) {
         return Err(format!(
             "the sampler `{name}` reads the texture on unit {unit} while this call draws into it, \
              which GL leaves undefined. Bind another framebuffer, or another texture"
         ));
     }
-    let storage = watched.ledger().textures.get(&texture).copied();
     let (_, filter) = parameters[0];
-    if let Some(storage) = storage.filter(|it| !it.has_mipmaps && it.size.area() > 1)
-        && !has_one_level
-        && ![glow::NEAREST, glow::LINEAR].contains(&filter)
-    {
-        let doubt = format!(
-            "this texture has no mipmaps, and its `TEXTURE_MIN_FILTER` is `{}`, which needs them, \
-             so `{name}` reads black. Call `generate_mipmap`, or choose another filter",
-            names::sampling(filter)
-        );
-        watched.doubt(storage.line, doubt);
+    let reads_mipmaps = !has_one_level && ![glow::NEAREST, glow::LINEAR].contains(&filter);
+    let storage = watched.ledger().textures.get(&texture).copied();
+    let Some(storage) = storage.filter(|it| reads_mipmaps && it.size.area() > 1) else {
+        return Ok(());
+    };
+    let filter = names::sampling(filter);
+    match storage.mipmaps {
+        Mipmaps::Fresh => {}
+        Mipmaps::None => watched.doubt(
+            storage.line,
+            format!(
+                "this texture has no mipmaps, and its `TEXTURE_MIN_FILTER` is `{filter}`, which needs \
+                 them, so `{name}` reads black. Call `generate_mipmap`, or choose another filter"
+            ),
+        ),
+        Mipmaps::Stale => watched.doubt(
+            Line::here(),
+            format!(
+                "`{name}` reads mipmaps that were made before their texture was last drawn into. \
+                 Call `generate_mipmap` after those draws"
+            ),
+        ),
     }
     Ok(())
 }

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use probe::capture::Shader;
+
 /// While this uniform is true, a shader that calls `show` gives how many numbers it was shown.
 pub const ASKS_COUNT: &str = "show_asks_count";
 
@@ -29,6 +31,7 @@ pub struct Glsl {
     pub digest: u32,
     pub uniforms: Vec<String>,
     pub discards: bool,
+    pub reads_facing: bool,
     pub writes_depth: bool,
     text: String,
     /// The colour output and its type, if the shader calls `show`.
@@ -61,6 +64,7 @@ impl Glsl {
             digest: crc32fast::hash(letters.as_bytes()),
             uniforms: declared("uniform", &code).into_iter().map(|(_, name)| name).collect(),
             discards: has("discard"),
+            reads_facing: has(Shader::FACING),
             writes_depth: has("gl_FragDepth"),
             text: text.into(),
             shown_in: declared("out", &code)

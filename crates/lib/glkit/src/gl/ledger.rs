@@ -10,6 +10,7 @@ use std::rc::Rc;
 use glow::HasContext;
 
 use super::glsl::Glsl;
+use super::names;
 use crate::Size;
 
 /// A line of the lesson.
@@ -54,8 +55,20 @@ pub struct Pointer {
 pub struct Storage {
     pub line: Line,
     pub size: Size,
+    /// Or a cube map's faces.
+    pub layers: u32,
+    /// The internal format.
+    pub format: u32,
     pub is_depth: bool,
-    pub has_mipmaps: bool,
+    pub mipmaps: Mipmaps,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mipmaps {
+    None,
+    Fresh,
+    /// The first level has been drawn into since they were made.
+    Stale,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,6 +113,17 @@ impl Ledger {
         framebuffer.and_then(|it| self.framebuffers.get(&it)).cloned().unwrap_or_default()
     }
 
+    pub fn note_draw_into(&mut self, framebuffer: Option<glow::Framebuffer>) {
+        for attachment in self.attachments(framebuffer).into_values() {
+            let storage = attachment.texture().and_then(|it| self.textures.get_mut(&it));
+            if let Some(storage) = storage.filter(|it| it.mipmaps != Mipmaps::None) {
+                // Whoever draws into a later level is making the mipmaps by hand.
+                let is_first = attachment.level() == 0;
+                storage.mipmaps = if is_first { Mipmaps::Stale } else { Mipmaps::Fresh };
+            }
+        }
+    }
+
     pub fn size_of(&self, attachment: Attachment) -> Option<Size> {
         match attachment {
             Attachment::Renderbuffer(buffer) => self.renderbuffers.get(&buffer).copied(),
@@ -129,6 +153,24 @@ impl Attachment {
         match self {
             Self::Texture { texture, .. } | Self::Layer { texture, .. } => Some(texture),
             Self::Renderbuffer(_) => None,
+        }
+    }
+
+    pub fn level(self) -> i32 {
+        match self {
+            Self::Texture { level, .. } | Self::Layer { level, .. } => level,
+            Self::Renderbuffer(_) => 0,
+        }
+    }
+
+    /// Which part of its texture it is, if that has several.
+    pub fn part(self) -> Option<String> {
+        match self {
+            Self::Texture { target, .. } if names::is_face(target) => {
+                Some(format!("the face `{}`", names::face(target)))
+            }
+            Self::Layer { layer, .. } => Some(format!("layer {layer}")),
+            _ => None,
         }
     }
 

@@ -12,7 +12,9 @@ use crate::{Gl, Source};
 const DESKTOP_VERSION: &str = "#version 330 core";
 const WEB_VERSION: &str = "#version 300 es\n\
     precision highp float; precision highp int;\n\
-    precision highp sampler2D; precision highp sampler2DShadow;\n#line 1\n";
+    precision highp sampler2D; precision highp sampler2DShadow;\n\
+    precision highp samplerCube; precision highp samplerCubeShadow;\n\
+    precision highp sampler2DArray; precision highp sampler2DArrayShadow;\n#line 1\n";
 
 impl Source {
     /// The file as GLSL, for `shader_source`. It is the file's text, except in a browser, where a

@@ -14,8 +14,6 @@ pub enum Format {
     Rgba8,
     /// One byte, blended between texels.
     R8,
-    /// One `f32`, read from the nearest texel: WebGL cannot be relied on to blend floats.
-    R32F,
     /// Depth, for a [`Framebuffer`](super::Framebuffer) to draw into; read from the nearest texel.
     Depth24,
 }
@@ -35,7 +33,6 @@ impl Format {
         let (stored, channels, number, bytes, filter) = match self {
             Self::Rgba8 => (RGBA8, RGBA, UNSIGNED_BYTE, 4, LINEAR),
             Self::R8 => (R8, RED, UNSIGNED_BYTE, 1, LINEAR),
-            Self::R32F => (R32F, RED, FLOAT, 4, NEAREST),
             Self::Depth24 => (DEPTH_COMPONENT24, DEPTH_COMPONENT, UNSIGNED_INT, 4, NEAREST),
         };
         Layout { stored, channels, number, bytes, filter }

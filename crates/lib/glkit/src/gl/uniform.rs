@@ -3,6 +3,8 @@
 use glow::{HasContext, UniformLocation};
 use nalgebra_glm::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
+use super::names;
+
 /// A value for [`Program::set`](super::Program::set): a number, a vector, a matrix, or a slice of
 /// any of those that hold floats.
 pub trait Uniform {
@@ -32,7 +34,7 @@ pub fn glsl_type(kind: u32) -> &'static str {
         glow::FLOAT_VEC4 => "a vec4",
         glow::FLOAT_MAT3 => "a mat3",
         glow::FLOAT_MAT4 => "a mat4",
-        glow::SAMPLER_2D | glow::SAMPLER_2D_SHADOW => "a sampler (a texture unit, such as 0)",
+        _ if names::target_of(kind).is_some() => "a sampler (a texture unit, such as 0)",
         _ => "a type that `set` does not take",
     }
 }
@@ -45,8 +47,7 @@ macro_rules! integer_uniforms {
             }
 
             fn fits(&self, kind: u32) -> bool {
-                use glow::*;
-                [INT, BOOL, SAMPLER_2D, SAMPLER_2D_SHADOW, SAMPLER_CUBE].contains(&kind)
+                [glow::INT, glow::BOOL].contains(&kind) || names::target_of(kind).is_some()
             }
 
             fn upload(&self, gl: &glow::Context, location: &UniformLocation) {

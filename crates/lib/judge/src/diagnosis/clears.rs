@@ -24,10 +24,21 @@ impl Buffer {
         [Setting::ColourMask, Setting::DepthMask, Setting::StencilMask][self as usize]
     }
 
+    fn is_written_by(self, draw: Made) -> bool {
+        let is_on = match self {
+            Self::Colour => true,
+            Self::Depth => draw.has(Setting::DepthTest),
+            Self::Stencil => draw.has(Setting::StencilOp),
+        };
+        is_on && !draw.has(self.mask())
+    }
+
     /// What a call is asked to clear this buffer to.
     fn cleared_to(self, made: Made) -> Option<Vec<f32>> {
         let Work::Clear(Clear { colour, depth, stencil, .. }) = made.call.work else { return None };
         match self {
+            // A texture of distances may have no other channel.
+            Self::Colour if made.has(Setting::Attachment) => colour.map(|it| vec![it[0]]),
             Self::Colour => colour.map(Vec::from),
             Self::Depth => depth.map(|depth| vec![depth]),
             Self::Stencil => stencil.map(|stencil| vec![stencil as f32]),
@@ -49,6 +60,31 @@ impl Case<'_> {
         let is_new =
             self.yours.capture.inherited.is_none() && pair.yours.made.call.target.is_screen();
         self.clearing_of(self.yours, pair.yours.made, pair.right.made, buffer, is_new)
+            .or_else(|| self.mistimed(pair, buffer))
+    }
+
+    /// An earlier draw whose writes to a buffer are cleared away in only one of the programs.
+    fn mistimed(&self, pair: &Pair, buffer: Buffer) -> Option<Finding> {
+        let Pair { yours, right } = *pair;
+        let (own, _) = last_clear(self.yours, yours.made, buffer)?;
+        let (theirs, _) = last_clear(self.right, right.made, buffer)?;
+        let is_kept = |it: &Pair| it.yours.made.number > own.number;
+        let earlier = self.pairing.pairs.iter().rfind(|it| {
+            it.yours.made.number < yours.made.number
+                && it.right.made.number < right.made.number
+                && it.yours.made.call.target == yours.made.call.target
+                && it.right.made.call.target == right.made.call.target
+                && buffer.is_written_by(it.right.made)
+                && is_kept(it) != (it.right.made.number > theirs.number)
+        })?;
+        let (name, made) = (buffer.name(), earlier.yours.made);
+        let cause = match is_kept(earlier) {
+            true => format!(
+                "The {name} buffer still holds what {made} wrote. A right program clears it in between."
+            ),
+            false => format!("{own} clears the {name} buffer of what {made} wrote there for it."),
+        };
+        Some(Finding::new(Stage::Clear, name, cause).with_value(is_kept(earlier)))
     }
 
     pub fn clearing_of(
@@ -69,6 +105,10 @@ impl Case<'_> {
                 (format!("{clear} clears the {name} buffer to {values}, which {FIRST}."), values)
             }
             _ if is_new => return None,
+            None if yours.has(Setting::Attachment) => {
+                let attached = yours.call.settings.get(Setting::Attachment);
+                (format!("Nothing clears the {name} buffer while {attached}."), "none".into())
+            }
             None => {
                 let cause = format!(
                     "Nothing in this frame clears the {name} buffer before it, so that still holds what it held."

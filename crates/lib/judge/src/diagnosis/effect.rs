@@ -89,8 +89,9 @@ impl Case<'_> {
         if your_fate != right_fate {
             // Drivers disagree about a line by a pixel.
             let is_beside = |it: Drawn| it.draw.vertices.corners < 3 && covers_near(it, pixel);
-            let is_slack = is_beside(yours) && is_beside(right);
-            return (!is_slack).then_some(Kind::Fate(your_fate.min(right_fate)));
+            let fate = your_fate.min(right_fate);
+            let is_slack = fate == Fate::Uncovered && is_beside(yours) && is_beside(right);
+            return (!is_slack).then_some(Kind::Fate(fate));
         }
         if shows != [true; 2] {
             return Some(Kind::Hidden);

@@ -1,12 +1,11 @@
-//! Findings on a draw's program: its uniforms, its textures, and the shaders themselves.
+//! Findings on a draw's program: its uniforms, and the shaders themselves.
 
-use probe::capture::{Draw, Sampler, Shader, Texture, Uniform};
+use probe::capture::{Draw, Shader, Uniform};
 
 use super::pairing::{Pair, Pairing};
 use super::side::Drawn;
 use super::state::FIRST;
 use super::{Finding, Stage};
-use crate::regions::agree;
 
 /// How far apart two values may be, as a share of the largest number in them. The first leaves room
 /// for a choice such as a small offset, and the second only for rounding.
@@ -92,9 +91,12 @@ pub fn uniform(pair: &Pair, reader: Reader, tolerance: f32) -> Option<Finding> {
     let (yours, right) = differing(pair, reader, tolerance).next()?;
     let name = &yours.name;
     let cause = format!("Its uniform `{name}`{}, {FIRST}.", provenance(yours));
+    let elements = yours.elements().into_iter().zip(right.elements());
+    let (found, wanted) = { elements }.find(|(a, b)| !same_values(a, b, tolerance))?;
+    let (made, element) = (pair.yours.made, &found.name);
     let right = match yours.rows {
-        1 => format!("At {}, `{name}` should be {right}.", pair.yours.made),
-        _ => format!("At {}, `{name}` is\n{yours}\nand should be\n{right}", pair.yours.made),
+        1 => format!("At {made}, `{element}` should be {wanted}."),
+        _ => format!("At {made}, `{element}` is\n{found}\nand should be\n{wanted}"),
     };
     Some(Finding::new(Stage::Uniforms, name, cause).with_value(yours).with_right(right))
 }
@@ -194,87 +196,4 @@ pub fn program(pair: &Pair, pairing: &Pairing) -> Option<Finding> {
         other.yours.made
     );
     Some(Finding::new(Stage::FragmentShader, "program", cause))
-}
-
-/// The first sampler that reads something else; and the target as which a right program has drawn
-/// what it should read, if the texels are what differs.
-pub fn texture(pair: &Pair) -> Option<(Finding, Option<usize>)> {
-    let (yours, right) = (&pair.yours.draw.samplers, &pair.right.draw.samplers);
-    let is_only = yours.len() == 1 && right.len() == 1;
-    yours.iter().find_map(|sampler| {
-        let its = right.iter().find(|it| is_only || it.name == sampler.name)?;
-        of_sampler(pair, sampler, its)
-    })
-}
-
-fn of_sampler(pair: &Pair, yours: &Sampler, right: &Sampler) -> Option<(Finding, Option<usize>)> {
-    let found = &pair.yours.made.capture.textures[yours.texture?];
-    let wanted = &pair.right.made.capture.textures[right.texture?];
-    let Sampler { name, unit, .. } = yours;
-    let finding = |cause, value: &str, right| {
-        Finding::new(Stage::Textures, name, cause).with_value(value).with_right(right)
-    };
-    if let Some(how) = texels(found, wanted) {
-        let cause = format!(
-            "Its sampler `{name}` reads unit {unit}, which holds {found}{how}. That {FIRST}."
-        );
-        let described = format!("{wanted}{}", flat(wanted));
-        let right = match described == found.to_string() {
-            true => String::new(),
-            false => format!("At {}, `{name}` should read {described}.", pair.yours.made),
-        };
-        // If another texture has been drawn, it may be the wrong one that is read.
-        let has_a_pass =
-            pair.yours.made.capture.draws().any(|(_, call, _)| !call.target.is_screen());
-        let drawn_as = wanted.drawn_as.filter(|_| found.drawn_as.is_some() || !has_a_pass);
-        return Some((finding(cause, &format!("{found}{how}"), right), drawn_as));
-    }
-    let ((parameter, value), (_, wanted_value)) =
-        yours.parameters.iter().zip(&right.parameters).find(|(a, b)| a != b)?;
-    let cause = format!(
-        "Its sampler `{name}` reads the right texels. Their `{parameter}` is `{value}`, which {FIRST}."
-    );
-    let right = format!(
-        "The texture that `{name}` reads should have `{wanted_value}` as its `{parameter}`."
-    );
-    // However one colour is filtered, it is the same.
-    flat(wanted).is_empty().then(|| (finding(cause, &format!("{parameter} {value}"), right), None))
-}
-
-/// How two textures' texels differ, as the end of a sentence on the first.
-fn texels(found: &Texture, wanted: &Texture) -> Option<String> {
-    if !flat(wanted).is_empty() && flat(found) == flat(wanted) {
-        return None;
-    }
-    let wrong = |these: &[[u8; 4]]| {
-        these.iter().zip(&wanted.thumbnail).filter(|(a, b)| !agree(**a, **b, 2)).count()
-    };
-    let is_resized = found.size.zip(wanted.size).is_some_and(|(a, b)| a != b);
-    if is_resized || found.thumbnail.len() != wanted.thumbnail.len() {
-        return is_resized.then(|| flat(found));
-    }
-    let (wrong_as_it_is, rows) =
-        (wrong(&found.thumbnail), found.thumbnail.rchunks(found.thumbnail_width.max(1)));
-    match wrong(&rows.collect::<Vec<_>>().concat()) {
-        _ if wrong_as_it_is * 400 <= wanted.thumbnail.len() => None,
-        wrong_turned_over if wrong_turned_over * 4 < wrong_as_it_is => {
-            Some(" that is upside down".into())
-        }
-        _ if flat(found).is_empty() => Some(" of other texels".into()),
-        _ => Some(flat(found)),
-    }
-}
-
-/// As ` that is (255, 0, 0, 255) all over`, if it is of one colour.
-fn flat(texture: &Texture) -> String {
-    match texture.thumbnail.first().filter(|first| texture.thumbnail.iter().all(|it| it == *first))
-    {
-        Some([depth, ..]) if texture.is_depth => {
-            format!(" that is {:.2} all over", f32::from(*depth) / 255.0)
-        }
-        Some([red, green, blue, alpha]) => {
-            format!(" that is ({red}, {green}, {blue}, {alpha}) all over")
-        }
-        None => String::new(),
-    }
 }

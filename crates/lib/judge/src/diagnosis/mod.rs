@@ -16,6 +16,7 @@ mod pairing;
 mod side;
 mod stages;
 mod state;
+mod textures;
 
 use probe::Capture;
 use probe::capture::Items;

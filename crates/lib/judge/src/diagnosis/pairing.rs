@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use probe::capture::{Draw, Vertices};
+use probe::capture::{Draw, Setting, Vertices};
 
 use super::geometry::same_place;
 use super::inputs::same_values;
@@ -81,7 +81,10 @@ fn likeness(yours: Drawn, right: Drawn, apart: usize) -> f32 {
         (1.0, 1.0 / (1 + apart) as f32),
     ];
     let total: f32 = parts.iter().map(|(weight, _)| weight).sum();
-    parts.iter().map(|(weight, part)| weight * part).sum::<f32>() / total
+    // The draws into a texture's faces or layers are alike in nearly all else.
+    let [own, theirs] = [here, there].map(|it| it.settings.changed.get(&Setting::Attachment));
+    let place = if own == theirs { 1.0 } else { 0.9 };
+    place * parts.iter().map(|(weight, part)| weight * part).sum::<f32>() / total
 }
 
 /// The share of a few of `a`'s vertices that `b` has too.

@@ -9,8 +9,8 @@ use super::pairing::Pair;
 use super::{Case, Finding, Stage, geometry, state};
 use crate::regions::Pixel;
 
-const DEPTH: [Setting; 3] = [Setting::DepthTest, Setting::DepthMask, Setting::PolygonOffset];
-const STENCIL: [Setting; 3] = [Setting::StencilTest, Setting::StencilOp, Setting::StencilMask];
+pub const DEPTH: [Setting; 3] = [Setting::DepthTest, Setting::DepthMask, Setting::PolygonOffset];
+pub const STENCIL: [Setting; 3] = [Setting::StencilTest, Setting::StencilOp, Setting::StencilMask];
 
 impl Case<'_> {
     pub fn explain(&self, pair: &Pair, difference: &Difference) -> Option<Finding> {
@@ -22,7 +22,7 @@ impl Case<'_> {
                 .or_else(|| geometry::winding(pair))
                 .or_else(|| self.placing(pair, pixels)),
             Kind::Fate(Fate::Scissored) => state::setting(pair, &[Setting::Scissor]),
-            Kind::Fate(Fate::FailedStencil) => self.testing(pair, pixel, Buffer::Stencil, &STENCIL),
+            Kind::Fate(Fate::FailedStencil) => self.stencil(pair, pixels, pixel),
             Kind::Fate(Fate::FailedDepth) => self.depth(pair, pixels, pixel),
             Kind::Fate(Fate::Discarded | Fate::Written) | Kind::Colour => {
                 self.shading(pair, pixels)
@@ -61,7 +61,7 @@ impl Case<'_> {
     }
 
     /// Why the same vertices land in different places.
-    fn transforming(&self, pair: &Pair, tolerance: f32) -> Option<Finding> {
+    pub fn transforming(&self, pair: &Pair, tolerance: f32) -> Option<Finding> {
         (!geometry::land_alike(pair, tolerance)).then_some(())?;
         inputs::uniform(pair, Reader::Vertex, tolerance)
             .or_else(|| {
@@ -92,6 +92,30 @@ impl Case<'_> {
             .or_else(|| self.clearing(pair, buffer))
             .or_else(|| state::setting(pair, settings))
             .or_else(in_an_earlier_draw)
+    }
+
+    fn stencil(&self, pair: &Pair, pixels: &[Pixel], pixel: Pixel) -> Option<Finding> {
+        // What a draw leaves in the stencil buffer depends on where it lands, which way it faces,
+        // and how its depth test comes out.
+        let of_an_earlier_draw = || {
+            let counts = |it: &&Pair| it.right.made.has(Setting::StencilOp);
+            let otherwise = |it| {
+                geometry::positions(it, pixels)
+                    .or_else(|| self.transforming(it, LOOSELY))
+                    .or_else(|| geometry::winding(it))
+                    .or_else(|| state::setting(it, &[&DEPTH[..], &[Setting::Culling]].concat()))
+                    .or_else(|| self.placing(it, pixels))
+            };
+            let (earlier, finding) = self
+                .writers(pair, pixel)
+                .filter(counts)
+                .find_map(|it| Some((it, otherwise(it)?)))?;
+            let made = earlier.yours.made;
+            let cause =
+                format!("{made} has written the stencil buffer before it. {}", finding.cause);
+            Some(Finding { cause, ..finding.at(made) })
+        };
+        self.testing(pair, pixel, Buffer::Stencil, &STENCIL).or_else(of_an_earlier_draw)
     }
 
     fn depth(&self, pair: &Pair, pixels: &[Pixel], pixel: Pixel) -> Option<Finding> {
@@ -126,13 +150,14 @@ impl Case<'_> {
     }
 
     /// Why the fragments have other colours.
-    fn shading(&self, pair: &Pair, pixels: &[Pixel]) -> Option<Finding> {
+    pub fn shading(&self, pair: &Pair, pixels: &[Pixel]) -> Option<Finding> {
         // What is passed from vertex to fragment moves with the vertices, and with the viewport.
         inputs::program(pair, &self.pairing)
             .or_else(|| geometry::positions(pair, pixels))
             .or_else(|| self.transforming(pair, LOOSELY))
             .or_else(|| state::setting(pair, &[Setting::Viewport]))
             .or_else(|| geometry::attribute(pair, pixels))
+            .or_else(|| geometry::facing(pair))
             .or_else(|| self.texturing(pair))
             .or_else(|| inputs::uniform(pair, Reader::Fragment, LOOSELY / 10.0))
             .or_else(|| inputs::uniform(pair, Reader::Vertex, LOOSELY))
@@ -141,6 +166,7 @@ impl Case<'_> {
                 state::setting(pair, &[Setting::DepthTest, Setting::DepthMask, Setting::Culling])
                     .filter(|_| geometry::hides_itself(pair, pixels))
             })
+            .or_else(|| self.biasing(pair))
             .or_else(|| inputs::shader(pair, Reader::Fragment))
     }
 
@@ -157,50 +183,6 @@ impl Case<'_> {
             .or_else(|| twice.then(how_often).flatten())
             .or_else(|| geometry::positions(pair, pixels))
             .or_else(|| self.transforming(pair, LOOSELY))
-    }
-
-    /// Why a sampler reads something else. If this frame drew it, the fault is in those draws.
-    fn texturing(&self, pair: &Pair) -> Option<Finding> {
-        let (finding, drawn_as) = inputs::texture(pair)?;
-        let Some(target) = drawn_as else { return Some(finding) };
-        let into_it = self.right.draws().filter(|it| it.made.call.target.number == target);
-        let in_the_pass = |right: super::side::Drawn| {
-            let Some(pair) = self.pairing.with_right(right.made) else {
-                return Some(self.missing(right, &format!("into {}", right.made.call.target)));
-            };
-            let finding = state::target(pair)
-                .or_else(|| {
-                    [Buffer::Depth, Buffer::Colour]
-                        .into_iter()
-                        .find_map(|it| self.clearing(pair, it))
-                })
-                .or_else(|| state::setting(pair, &[Setting::Viewport]))
-                .or_else(|| geometry::positions(pair, &[]))
-                .or_else(|| self.transforming(pair, LOOSELY / 10.0))
-                .or_else(|| state::setting(pair, &[DEPTH, STENCIL].concat()))
-                .or_else(|| {
-                    state::setting(
-                        pair,
-                        &[Setting::Culling, Setting::Blending, Setting::ColourMask],
-                    )
-                })
-                .or_else(|| {
-                    pair.right
-                        .draw
-                        .fragments
-                        .as_ref()
-                        .filter(|it| !it.colours.is_empty())
-                        .and_then(|_| self.shading(pair, &[]))
-                })?;
-            let (made, unseen) = (pair.yours.made, effect::unseen(pair.yours));
-            let rest = unseen.unwrap_or(format!(" into {}", made.call.target));
-            Some(finding.about(made, format!("{made} {}{rest}.", made.call.work)))
-        };
-        let upstream = { into_it }.find_map(in_the_pass);
-        let reader =
-            format!("{} reads a texture that does not hold what it should.", pair.yours.made);
-        let upstream = upstream
-            .map(|it| Finding { symptom: format!("{reader}\n{}", it.symptom).trim().into(), ..it });
-        upstream.or(Some(finding))
+            .or_else(|| geometry::facing(pair))
     }
 }

@@ -9,19 +9,31 @@ use super::{Finding, Stage};
 pub const FIRST: &str = "is the first thing that differs from a right program";
 
 /// The first of these settings that differs. Whether a comparison takes equal values counts for
-/// nothing here.
+/// nothing here, and nor does whether a count that wraps runs up or down.
 pub fn setting(pair: &Pair, settings: &[Setting]) -> Option<Finding> {
-    let loosely = |made: Made, setting| {
+    let words = |made: Made, setting| {
         let words = made.call.settings.get(setting);
-        if setting == Setting::DepthTest {
-            words.replace("LEQUAL", "LESS").replace("GEQUAL", "GREATER")
-        } else {
-            words
+        match setting {
+            Setting::DepthTest => loosely(&words),
+            Setting::StencilOp => {
+                let reversed = |word| match word {
+                    "INCR_WRAP" => "DECR_WRAP",
+                    "DECR_WRAP" => "INCR_WRAP",
+                    other => other,
+                };
+                words.split('`').map(reversed).collect::<String>().min(words.replace('`', ""))
+            }
+            _ => words,
         }
     };
     let (yours, right) = (pair.yours.made, pair.right.made);
-    let differing = settings.iter().find(|&&it| loosely(yours, it) != loosely(right, it))?;
+    let differing = settings.iter().find(|&&it| words(yours, it) != words(right, it))?;
     Some(of_setting(pair, *differing))
+}
+
+/// Words on a comparison of depths, without regard to equal ones.
+pub fn loosely(words: &str) -> String {
+    words.replace("LEQUAL", "LESS").replace("GEQUAL", "GREATER")
 }
 
 /// A depth test that differs only in whether it takes equal depths.
@@ -50,6 +62,7 @@ pub fn stage_of(setting: Setting) -> Stage {
     use Setting::*;
     match setting {
         DepthClamp | Viewport | Scissor | PolygonMode => Stage::Viewport,
+        Attachment => Stage::Target,
         Culling => Stage::Culling,
         StencilTest | StencilOp | StencilMask => Stage::Stencil,
         DepthTest | DepthMask | PolygonOffset => Stage::Depth,

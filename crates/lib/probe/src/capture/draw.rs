@@ -24,7 +24,8 @@ pub struct Shader {
     pub name: String,
     /// The same for two shaders that differ only in comments and layout; none, if it was not seen.
     pub digest: Option<u32>,
-    /// The uniforms that it declares, whether or not it uses them.
+    /// The uniforms that it declares, whether or not it uses them; and [`Self::FACING`], if it
+    /// reads that.
     pub declares: Vec<String>,
     /// Whether it calls `show`.
     pub shows: bool,
@@ -57,9 +58,38 @@ pub struct Texture {
     /// The target as which this frame has drawn into it.
     pub drawn_as: Option<usize>,
     pub is_depth: bool,
-    /// Texels picked evenly from a 2D texture, with the row at v = 1 first.
+    /// Texels picked evenly, with the row at v = 1 first. Layers and faces lie side by side.
     pub thumbnail: Vec<[u8; 4]>,
     pub thumbnail_width: usize,
+}
+
+impl Shader {
+    pub const FACING: &str = "gl_FrontFacing";
+}
+
+impl Sampler {
+    /// The texture's internal format stands among the parameters by this name.
+    pub const FORMAT: &str = "TEXTURE_INTERNAL_FORMAT";
+
+    pub fn parameter(&self, name: &str) -> Option<&str> {
+        self.parameters.iter().find(|it| it.0 == name).map(|it| it.1.as_str())
+    }
+}
+
+impl Uniform {
+    /// The matrices of an array, each by a name of its own; or else only itself.
+    pub fn elements(&self) -> Vec<Self> {
+        let each = self.rows * self.rows;
+        if self.rows == 1 || self.values.len() <= each {
+            return vec![self.clone()];
+        }
+        let element = |(index, values): (usize, &[f32])| Self {
+            name: format!("{}[{index}]", self.name),
+            values: values.into(),
+            ..self.clone()
+        };
+        self.values.chunks(each).enumerate().map(element).collect()
+    }
 }
 
 impl Draw {
@@ -77,6 +107,10 @@ impl fmt::Display for Uniform {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if self.rows == 1 {
             return Numbers(&self.values).fmt(f);
+        }
+        if let elements @ [_, _, ..] = &self.elements()[..] {
+            let matrices: Vec<_> = elements.iter().map(Self::to_string).collect();
+            return f.write_str(&matrices.join("\n\n"));
         }
         let largest = self.values.iter().fold(0.0_f32, |most, it| most.max(it.abs()));
         // What rounding has left of a zero is not worth reading.

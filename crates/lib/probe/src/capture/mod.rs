@@ -22,7 +22,7 @@ pub use vertices::{Attribute, Vertices};
 
 use crate::Size;
 
-/// Begins every stored capture. It changes whenever one of these types does.
+/// Begins every stored capture. It changes whenever these types could no longer read an old one.
 const FORMAT: &[u8] = b"shadowlab capture 1\n";
 /// The most that a stored capture may unpack to.
 const MOST_BYTES: usize = 256 << 20;

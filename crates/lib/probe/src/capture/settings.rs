@@ -18,6 +18,8 @@ pub enum Setting {
     DepthMask,
     Blending,
     ColourMask,
+    /// The face or the layer that is drawn into. Stored captures know each of these by its place.
+    Attachment,
 }
 
 /// The state that a call is made in.
@@ -51,6 +53,7 @@ impl Settings {
             Setting::DepthMask => "`depth_mask` is true",
             Setting::Blending => "`BLEND` is off",
             Setting::ColourMask => "`color_mask` is all true",
+            Setting::Attachment => "no face or layer is attached",
         };
         self.changed.get(&setting).map_or(as_new, String::as_str).into()
     }

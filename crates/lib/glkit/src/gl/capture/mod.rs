@@ -2,13 +2,15 @@
 
 mod geometry;
 mod replay;
+mod sampling;
 mod settings;
 mod targets;
+mod thumbnail;
 mod tools;
 
 use std::rc::Rc;
 
-use probe::capture::{Area, Buffers, Call, Clear, Draw, Shader, Target, Uniform, Work};
+use probe::capture::{Area, Buffers, Call, Clear, Draw, Setting, Shader, Target, Uniform, Work};
 use probe::{Capture, StandIn};
 
 use super::glsl::{ASKS_COUNT, Glsl};
@@ -93,7 +95,7 @@ impl Gl {
     #[track_caller]
     pub(super) fn capture_clear(&self, mask: u32) {
         if self.is_thorough()
-            && let Err(fault) = checks::check_framebuffer(self.raw())
+            && let Err(fault) = checks::check_framebuffer(self)
         {
             self.take_own_error();
             return self.report_last(fault);
@@ -214,7 +216,9 @@ impl Recorder {
         let misses_focus = matches!(&work, Work::Draw(draw) if draw.at_focus.is_none());
         let focus = self.focus().filter(|_| !misses_focus);
         let leaves = focus.and_then(|focus| self.targets.buffers(target, focus));
-        let (line, settings) = (line.to_string(), settings::describe(state));
+        let (line, mut settings) = (line.to_string(), settings::describe(state));
+        let part = self.targets.surface(target).part();
+        settings.changed.extend(part.map(|it| (Setting::Attachment, format!("{it} is attached"))));
         self.recording.capture.calls.push(Call { line, target, settings, work, leaves });
     }
 
@@ -234,7 +238,9 @@ fn describe(glsl: Option<Rc<Glsl>>, unseen: &str) -> Shader {
         Some(glsl) => Shader {
             name: glsl.name.clone(),
             digest: Some(glsl.digest),
-            declares: glsl.uniforms.clone(),
+            declares: (glsl.uniforms.iter().cloned())
+                .chain(glsl.reads_facing.then(|| Shader::FACING.into()))
+                .collect(),
             shows: glsl.shows(),
         },
     }

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use glow::*;
 use probe::capture::{self, Area, Buffers, Target};
 
-use super::tools::{Scratch, Tools, read};
+use super::tools::{Scratch, Tools, read, whole};
+use super::{sampling, thumbnail};
+use crate::gl::active;
 use crate::gl::ledger::Attachment;
-use crate::gl::{active, names};
 use crate::{Gl, Size};
 
 /// A framebuffer, with what is attached to it just now.
@@ -86,63 +87,27 @@ impl Targets {
         sampler: active::Sampler,
         side: u32,
     ) -> capture::Sampler {
-        let active::Sampler { name, unit, target, texture, parameters, .. } = sampler;
-        let texture = texture.map(|texture| match self.seen.get(&texture) {
+        let storage = sampler.texture.and_then(|it| self.gl.ledger().textures.get(&it).copied());
+        let texture = sampler.texture.map(|texture| match self.seen.get(&texture) {
             Some(&index) if side == 0 || !self.textures[index].thumbnail.is_empty() => index,
             _ => {
-                self.textures.push(self.look_at(
-                    tools,
-                    texture,
-                    if target == TEXTURE_2D { side } else { 0 },
-                ));
+                let has_it =
+                    |it: &&Surface| it.attachments.values().any(|it| it.texture() == Some(texture));
+                let (thumbnail, thumbnail_width) =
+                    thumbnail::of(&self.gl, tools, &sampler, storage, side).unwrap_or_default();
+                self.textures.push(capture::Texture {
+                    size: storage.map(|storage| storage.size),
+                    drawn_as: self.surfaces.iter().rfind(has_it).map(|it| it.target.number),
+                    is_depth: storage.is_some_and(|storage| storage.is_depth),
+                    thumbnail,
+                    thumbnail_width,
+                });
                 self.seen.insert(texture, self.textures.len() - 1);
                 self.textures.len() - 1
             }
         });
-        let words = |(name, value)| (names::sampling(name).into(), names::sampling(value).into());
-        capture::Sampler {
-            name,
-            unit,
-            texture,
-            parameters: parameters.into_iter().map(words).collect(),
-        }
-    }
-
-    fn look_at(&self, tools: &Tools, texture: Texture, side: u32) -> capture::Texture {
-        let storage = self.gl.ledger().textures.get(&texture).copied();
-        let size = storage.map(|storage| storage.size);
-        let small = size.map_or(Size::new(side, side), |size| {
-            let shrink = |pixels: u32| {
-                (pixels * side).div_ceil(size.width.max(size.height).max(side).max(1))
-            };
-            Size::new(shrink(size.width), shrink(size.height))
-        });
-        let has_it =
-            |it: &&Surface| it.attachments.values().any(|it| it.texture() == Some(texture));
-        let thumbnail =
-            (small.area() > 0).then(|| self.gl.aside(|| self.thumbnail(tools, texture, small)));
-        capture::Texture {
-            size,
-            drawn_as: self.surfaces.iter().rfind(has_it).map(|surface| surface.target.number),
-            is_depth: storage.is_some_and(|storage| storage.is_depth),
-            thumbnail: thumbnail.flatten().unwrap_or_default(),
-            thumbnail_width: small.width as usize,
-        }
-    }
-
-    fn thumbnail(&self, tools: &Tools, texture: Texture, size: Size) -> Option<Vec<[u8; 4]>> {
-        let (gl, (width, height)) = (self.gl.raw(), size.signed());
-        let scratch = Scratch::new(gl, size)?;
-        let texels = scratch.painted(gl, whole(size), || unsafe {
-            tools.copy.bind(gl, 0.0);
-            gl.bind_texture(TEXTURE_2D, Some(texture));
-            gl.bind_sampler(0, Some(tools.nearest));
-            gl.bind_vertex_array(Some(tools.empty));
-            gl.viewport(0, 0, width, height);
-            gl.draw_arrays(TRIANGLES, 0, 3);
-        });
-        scratch.delete(gl);
-        Some(texels.into_iter().map(|texel| texel.map(super::level)).collect())
+        let parameters = sampling::describe(self.gl.raw(), &sampler, storage);
+        capture::Sampler { name: sampler.name, unit: sampler.unit, texture, parameters }
     }
 
     pub fn whole_buffers(&self, target: Target) -> Option<(Size, Buffers)> {
@@ -182,6 +147,11 @@ impl Drop for Targets {
 }
 
 impl Surface {
+    /// The face or the layer that it draws into.
+    pub fn part(&self) -> Option<String> {
+        self.attachments.values().find_map(|attachment| attachment.part())
+    }
+
     pub fn has_colour(&self) -> bool {
         self.attachments.keys().any(|&point| is_colour(point))
     }
@@ -189,8 +159,4 @@ impl Surface {
 
 fn is_colour(point: u32) -> bool {
     ![DEPTH_ATTACHMENT, STENCIL_ATTACHMENT, DEPTH_STENCIL_ATTACHMENT].contains(&point)
-}
-
-fn whole(Size { width, height }: Size) -> Area {
-    Area { left: 0, top: 0, width, height }
 }

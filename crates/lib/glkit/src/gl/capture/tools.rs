@@ -34,6 +34,23 @@ const COVER: &str = "
 const COPY: &str = "
     in vec2 uv; uniform sampler2D image; out vec4 colour;
     void main() { colour = texelFetch(image, ivec2(uv * vec2(textureSize(image, 0)) + 0.01), 0); }";
+/// These two lay the first `argument` layers, or the faces, side by side.
+const COPY_LAYERS: &str = "
+    in vec2 uv; uniform sampler2DArray image; uniform float argument; out vec4 colour;
+    void main() {
+        vec2 texel = fract(uv * vec2(argument, 1.0)) * vec2(textureSize(image, 0).xy) + 0.01;
+        colour = texelFetch(image, ivec3(texel, uv.x * argument), 0);
+    }";
+const COPY_FACES: &str = "
+    in vec2 uv; uniform samplerCube image; uniform float argument; out vec4 colour;
+    void main() {
+        vec2 size = vec2(textureSize(image, 0));
+        vec2 at = (floor(fract(uv * vec2(argument, 1.0)) * size + 0.01) + 0.5) / size * 2.0 - 1.0;
+        vec3 ways[6] = vec3[6](
+            vec3(1.0, -at.y, -at.x), vec3(-1.0, -at.y, at.x), vec3(at.x, 1.0, at.y),
+            vec3(at.x, -1.0, -at.y), vec3(at.x, -at.y, 1.0), vec3(-at.x, -at.y, -1.0));
+        colour = textureLod(image, ways[int(uv.x * argument)], 0.0);
+    }";
 
 /// What a pixel of a [`Scratch`] holds where nothing has been drawn.
 pub const UNTOUCHED: f32 = -1e30;
@@ -41,14 +58,15 @@ pub const UNTOUCHED: f32 = -1e30;
 pub struct Tools {
     pub fetch: Tool,
     pub mark: Tool,
-    pub copy: Tool,
+    /// For each target that a texture may have.
+    copy: [(u32, Tool); 3],
     /// Receives transform feedback.
     pub feedback: Buffer,
     /// Reads that buffer, by the indices in its element buffer.
     pub fed_back: VertexArray,
     pub empty: VertexArray,
     /// Makes any texture complete, and compares nothing.
-    pub nearest: Sampler,
+    nearest: Sampler,
 }
 
 /// A program with one uniform.
@@ -69,12 +87,30 @@ impl Tools {
             Ok(Self {
                 fetch: Tool::new(gl, FETCH, "void main() {}")?,
                 mark: Tool::new(gl, PLACE, MARK)?,
-                copy: Tool::new(gl, COVER, COPY)?,
+                copy: [
+                    (TEXTURE_2D, Tool::new(gl, COVER, COPY)?),
+                    (TEXTURE_2D_ARRAY, Tool::new(gl, COVER, COPY_LAYERS)?),
+                    (TEXTURE_CUBE_MAP, Tool::new(gl, COVER, COPY_FACES)?),
+                ],
                 feedback,
                 fed_back,
                 empty: gl.create_vertex_array()?,
                 nearest,
             })
+        }
+    }
+
+    /// Covers a target of this size with so many layers of a texture, if it is of a kind that we read.
+    pub fn cover(&self, gl: &Context, (target, texture): (u32, Texture), layers: u32, size: Size) {
+        let Some((_, copy)) = self.copy.iter().find(|it| it.0 == target) else { return };
+        let (width, height) = size.signed();
+        copy.bind(gl, layers as f32);
+        unsafe {
+            gl.bind_texture(target, Some(texture));
+            gl.bind_sampler(0, Some(self.nearest));
+            gl.bind_vertex_array(Some(self.empty));
+            gl.viewport(0, 0, width, height);
+            gl.draw_arrays(TRIANGLES, 0, 3);
         }
     }
 }
@@ -192,4 +228,8 @@ pub fn from_the_top([left, bottom, right, top]: [f32; 4], of: Size) -> Area {
     let (bottom, top) = ((bottom as u32).min(of.height), (top as u32).min(of.height));
     let (width, height) = (right.saturating_sub(left), top.saturating_sub(bottom));
     Area { left, top: of.height - top, width, height }
+}
+
+pub fn whole(Size { width, height }: Size) -> Area {
+    Area { left: 0, top: 0, width, height }
 }

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use glow::{HasContext, PixelUnpackData};
 
-use crate::gl::ledger::{Attachment, Line, Pointer, Storage};
+use crate::gl::ledger::{Attachment, Line, Mipmaps, Pointer, Storage};
 use crate::gl::{checks, names};
 use crate::{Gl, Size};
 
@@ -76,8 +76,9 @@ impl Gl {
         unsafe {
             gl.tex_image_2d(target, level, stored, width, height, border, format, kind, texels)
         };
+        let layers = if names::is_face(target) { 6 } else { 1 };
         match level {
-            0 => self.note_storage(target, size, format),
+            0 => self.note_storage(target, size, layers, stored as u32, format),
             _ => self.note_mipmaps(target),
         }
     }
@@ -102,8 +103,9 @@ impl Gl {
                 target, level, stored, width, height, depth, border, format, kind, texels,
             )
         };
+        let size = Size::new(width as u32, height as u32);
         match level {
-            0 => self.note_storage(target, Size::new(width as u32, height as u32), format),
+            0 => self.note_storage(target, size, depth as u32, stored as u32, format),
             _ => self.note_mipmaps(target),
         }
     }
@@ -115,21 +117,20 @@ impl Gl {
     }
 
     #[track_caller]
-    fn note_storage(&self, target: u32, size: Size, format: u32) {
+    fn note_storage(&self, target: u32, size: Size, layers: u32, format: u32, given: u32) {
         let Some(texture) = self.texture_bound_to(target) else {
             return self.report_last("no texture is bound to take this image. Call `bind_texture`");
         };
-        let is_depth = [glow::DEPTH_COMPONENT, glow::DEPTH_STENCIL].contains(&format);
+        let is_depth = [glow::DEPTH_COMPONENT, glow::DEPTH_STENCIL].contains(&given);
         let mut ledger = self.ledger();
-        let has_mipmaps = ledger.textures.get(&texture).is_some_and(|old| old.has_mipmaps);
-        ledger
-            .textures
-            .insert(texture, Storage { line: Line::here(), size, is_depth, has_mipmaps });
+        let mipmaps = ledger.textures.get(&texture).map_or(Mipmaps::None, |old| old.mipmaps);
+        let storage = Storage { line: Line::here(), size, layers, format, is_depth, mipmaps };
+        ledger.textures.insert(texture, storage);
     }
 
     fn note_mipmaps(&self, target: u32) {
         if let Some(texture) = self.texture_bound_to(target) {
-            self.ledger().textures.entry(texture).and_modify(|it| it.has_mipmaps = true);
+            self.ledger().textures.entry(texture).and_modify(|it| it.mipmaps = Mipmaps::Fresh);
         }
     }
 

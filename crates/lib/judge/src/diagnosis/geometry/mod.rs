@@ -2,7 +2,7 @@
 
 mod shape;
 
-use probe::capture::{Attribute, Numbers, Vertices};
+use probe::capture::{Attribute, Numbers, Shader, Vertices};
 
 use super::pairing::Pair;
 use super::state::FIRST;
@@ -29,10 +29,17 @@ pub fn positions(pair: &Pair, pixels: &[Pixel]) -> Option<Finding> {
     let is_finite =
         |shape: &Shape| shape.vertices.attributes[0].values.iter().all(|it| it[3] == 1.0);
     let is_recut = found.is_whole()
-        && is_finite(&yours)
-        && is_finite(&right)
-        && theirs[3] > 0.0
-        && (0..4).all(|it| (own[it] - theirs[it]).abs() <= 1e-5 * (theirs[3] + theirs[it].abs()));
+        && if is_finite(&yours) && is_finite(&right) {
+            let is_near =
+                |it: usize| (own[it] - theirs[it]).abs() <= 1e-5 * (theirs[3] + theirs[it].abs());
+            theirs[3] > 0.0 && (0..4).all(is_near)
+        } else {
+            // What reaches to infinity has no area to go by, but it has a border.
+            extra.len() == lacking.len()
+                && right
+                    .border_beside(&yours)
+                    .is_some_and(|it| it.iter().all(|it| it.times % 2 == 0))
+        };
     if (extra.is_empty() && lacking.is_empty()) || is_recut {
         return None;
     }
@@ -231,11 +238,20 @@ pub fn winding(pair: &Pair) -> Option<Finding> {
     let is_reversed = |&own: &usize| {
         right.like(&yours, own).is_some_and(|it| way(&yours, own) * way(&right, it) < 0.0)
     };
-    let corners = yours.primitive_words(yours.primitives().find(is_reversed)?);
+    // Where a surface is cut up otherwise, its border still tells which way it faces.
+    let on_the_border = || right.border_beside(&yours)?.iter().find_map(|edge| edge.primitive);
+    let corners =
+        yours.primitive_words(yours.primitives().find(is_reversed).or_else(on_the_border)?);
     let cause = format!(
         "Its triangle at {corners} has its corners in the other order from a right program's, and so shows its other face."
     );
     Some(Finding::new(Stage::Vertices, "winding", cause).with_value(corners))
+}
+
+/// The same, where the shader asks which face it has.
+pub fn facing(pair: &Pair) -> Option<Finding> {
+    let asks = pair.right.draw.fragment_shader.declares.iter().any(|it| it == Shader::FACING);
+    asks.then(|| winding(pair)).flatten()
 }
 
 /// Whether the vertices that both programs have land in the same places of clip space.

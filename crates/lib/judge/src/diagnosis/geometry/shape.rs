@@ -1,6 +1,7 @@
 //! A draw's primitives, to be looked up by where they are, in whatever order they were drawn.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use probe::capture::{Numbers, Vertices};
@@ -16,6 +17,15 @@ pub struct Shape<'a> {
     height: f32,
     /// Each corner, in the order of [`rank`].
     ranked: Vec<(f32, usize)>,
+}
+
+/// An edge that one shape's triangles run along more often than another's do.
+#[derive(Default)]
+pub struct Surplus {
+    /// Running the other way counts as −1.
+    pub times: i32,
+    /// One of the other shape's triangles at that edge.
+    pub primitive: Option<usize>,
 }
 
 /// How far a number may be off in a point of this size. Far away, rounding is coarse.
@@ -93,6 +103,25 @@ impl<'a> Shape<'a> {
             ours.clone().all(|a| theirs.clone().any(|b| same_place(a, b)))
                 && theirs.clone().all(|b| ours.clone().any(|a| same_place(a, b)))
         })
+    }
+
+    /// How the borders of two sets of triangles differ, if the other has no corner that this lacks.
+    pub fn border_beside(&self, other: &Self) -> Option<Vec<Surplus>> {
+        (self.vertices.corners == 3 && self.vertices.is_whole()).then_some(())?;
+        let mut edges = BTreeMap::<_, Surplus>::new();
+        for (shape, sign) in [(self, 1), (other, -1)] {
+            for primitive in shape.primitives() {
+                let point = |corner| self.at(shape.place(corner)).next();
+                let points: Vec<_> = shape.corners(primitive).map(point).collect::<Option<_>>()?;
+                let sides = points.iter().zip(points.iter().cycle().skip(1));
+                for (&from, &to) in sides.filter(|(from, to)| from != to) {
+                    let edge = edges.entry((from.min(to), from.max(to))).or_default();
+                    edge.times += if from < to { sign } else { -sign };
+                    edge.primitive = (sign < 0).then_some(primitive);
+                }
+            }
+        }
+        Some(edges.into_values().filter(|edge| edge.times != 0).collect())
     }
 
     /// Whether a triangle covers a pixel's centre. It may reach behind the eye.
