@@ -29,6 +29,8 @@ pub struct Frame {
     pub replayed: bool,
     /// Whether someone is watching, so that a rough picture now beats a finished one later.
     pub interactive: bool,
+    /// Whether to draw only where the light falls. See [`Lesson::MASK`](crate::Lesson::MASK).
+    pub is_mask: bool,
     pub(crate) wants_export: bool,
     pub(crate) is_captured: bool,
     pub(crate) focus: Option<[u32; 2]>,

@@ -19,7 +19,14 @@ pub trait Lesson: Sized + 'static {
 
     /// What `--export FILE` writes, for `--help`, if the step has that option.
     /// See [`Frame::export`].
-    const EXPORT: Option<&str> = None;
+    const EXPORT: Option<&str> = if Self::MASK {
+        Some("A PNG of where the first light falls: 255 lit, 0 in shadow, 128 no surface")
+    } else {
+        None
+    };
+
+    /// Whether `--export` writes the picture that is drawn while [`Frame::is_mask`] is true.
+    const MASK: bool = false;
 
     /// Creates the GL objects. When a file that this read is saved, it is called again, and the
     /// old lesson runs on if it fails.
@@ -63,6 +70,8 @@ pub(crate) struct Step {
     pub antialias: bool,
     #[cfg(not(target_arch = "wasm32"))]
     pub export: Option<&'static str>,
+    #[cfg(not(target_arch = "wasm32"))]
+    pub draws_mask: bool,
     /// The step with its default parameters, not yet loaded.
     pub instance: fn() -> Box<dyn Instance>,
 }
@@ -74,6 +83,8 @@ impl Step {
             antialias: L::ANTIALIAS,
             #[cfg(not(target_arch = "wasm32"))]
             export: L::EXPORT,
+            #[cfg(not(target_arch = "wasm32"))]
+            draws_mask: L::MASK,
             instance: || Box::new(Slot::<L> { params: Default::default(), lesson: None }),
         }
     }

@@ -24,6 +24,7 @@ pub struct Player {
     pub replayed: bool,
     pub interactive: bool,
     pub wants_export: bool,
+    pub is_mask: bool,
     /// Whether the next frame follows on from the last.
     pub continues: bool,
     /// What is to be captured of each frame.
@@ -47,6 +48,7 @@ impl Player {
             replayed: false,
             interactive: false,
             wants_export: false,
+            is_mask: false,
             continues: false,
             wanted: None,
             focus: None,
@@ -146,6 +148,7 @@ impl Player {
             adjusted: self.adjusted,
             replayed: self.replayed,
             interactive: self.interactive,
+            is_mask: self.is_mask,
             wants_export: self.wants_export,
             is_captured: self.wanted.is_some(),
             focus: self.focus,

@@ -39,4 +39,14 @@ impl Bounds {
     pub fn size(self) -> Vec3 {
         self.max - self.min
     }
+
+    /// Bit 0 of a corner's number picks its x, bit 1 its y and bit 2 its z.
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|n| Vec3::from_fn(|axis, _| [self.min, self.max][n >> axis & 1][axis]))
+    }
+
+    /// Nothing in the box is further from `point` than this.
+    pub fn farthest_from(self, point: Vec3) -> f32 {
+        self.corners().iter().map(|corner| corner.metric_distance(&point)).fold(0.0, f32::max)
+    }
 }

@@ -25,5 +25,5 @@ pub use load::{Error, MAX_FILE_BYTES, load, load_with_origin};
 pub use mesh::{MAX_COORDINATE, Mesh};
 pub use ornaments::{foliage, lantern};
 pub use shapes::{cuboid, knot, lathe, quad, ring, sphere};
-pub use stag::stag;
+pub use stag::{rough_stag, stag};
 pub use up::Up;

@@ -10,7 +10,7 @@ use crate::Mesh;
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
 /// How many panes each band of the lantern has.
-const PANES: usize = 18;
+const PANES: usize = 24;
 
 /// The hole in a pane.
 #[derive(Clone, Copy)]
@@ -43,8 +43,9 @@ pub fn lantern() -> Mesh {
     // Each band's hole, and the latitude in degrees at which it ends.
     #[rustfmt::skip]
     let bands = [
-        (Petal, -58.0), (Star, -46.0), (Lozenge, -39.0), (Petal, -17.0), (Lozenge, -10.0),
-        (Star, 10.0), (Lozenge, 17.0), (Petal, 39.0), (Lozenge, 46.0), (Star, 58.0), (Petal, 84.0),
+        (Petal, -58.0), (Star, -48.0), (Lozenge, -42.0), (Star, -30.0), (Petal, -13.0),
+        (Lozenge, -7.5), (Star, 7.5), (Lozenge, 13.0), (Petal, 30.0), (Star, 42.0), (Lozenge, 48.0),
+        (Star, 58.0), (Petal, 84.0),
     ];
     let (mut points, mut triangles, mut low) = (Vec::new(), Vec::new(), -80.0);
     for (hole, high) in bands {

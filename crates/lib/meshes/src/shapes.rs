@@ -13,12 +13,10 @@ pub fn quad(corners: [Vec3; 4]) -> Mesh {
 
 /// A box that fills `bounds`.
 pub fn cuboid(bounds: Bounds) -> Mesh {
-    // Bit 0 of a corner's number picks its x, bit 1 its y and bit 2 its z.
-    let corner = |n: usize| Vec3::from_fn(|axis, _| [bounds.min, bounds.max][n >> axis & 1][axis]);
     let faces =
         [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
     let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
-    Mesh::new(&std::array::from_fn::<_, 8, _>(corner), triangles.as_flattened())
+    Mesh::new(&bounds.corners(), triangles.as_flattened())
 }
 
 /// A sphere of radius 1, with `segments` round its equator.

@@ -46,11 +46,20 @@ const CROWN: &[Spine] = &[
 /// A stag that stands on y = 0 and faces −x, with its antlers spread for a viewer on +z. It is
 /// about 2.9 high. Its tubes run into one another, and each is closed.
 pub fn stag() -> Mesh {
+    stag_of(8, 20)
+}
+
+/// The same with a seventh of the triangles, for a frame that draws it many times.
+pub fn rough_stag() -> Mesh {
+    stag_of(3, 8)
+}
+
+fn stag_of(steps: usize, sides: u32) -> Mesh {
     let point = |&numbers: &[i16; 4]| Vec4::from(numbers.map(f32::from)) / 100.0;
     let model = |spines: &[Spine]| {
         let mut all = Mesh::default();
         for spine in spines {
-            all.append(&tube(&spine.iter().map(point).collect::<Vec<_>>()));
+            all.append(&tube(&spine.iter().map(point).collect::<Vec<_>>(), steps, sides));
         }
         all
     };
@@ -63,14 +72,12 @@ pub fn stag() -> Mesh {
 }
 
 /// A tube with round ends that curves through the points. Each point's w is the radius there.
-fn tube(spine: &[Vec4]) -> Mesh {
-    const STEPS: usize = 8;
-    const SIDES: u32 = 20;
-
+/// It takes `steps` from one to the next.
+fn tube(spine: &[Vec4], steps: usize, sides: u32) -> Mesh {
     // A Catmull–Rom spline: at each point it runs parallel to the line between its neighbours.
     let at = |n: usize| spine[n.clamp(1, spine.len()) - 1];
-    let curve = (0..=(spine.len() - 1) * STEPS).map(|step| {
-        let (n, t) = (step / STEPS, (step % STEPS) as f32 / STEPS as f32);
+    let curve = (0..=(spine.len() - 1) * steps).map(|step| {
+        let (n, t) = (step / steps, (step % steps) as f32 / steps as f32);
         let [a, b, c, d] = [n, n + 1, n + 2, n + 3].map(at);
         let cubic = (b - c) * 3.0 + d - a;
         b + (c - a + (a * 2.0 - b * 5.0 + c * 4.0 - d + cubic * t) * t) * t / 2.0
@@ -83,8 +90,8 @@ fn tube(spine: &[Vec4]) -> Mesh {
         (curve[n].xyz(), forward.xyz().normalize(), curve[n].w.max(0.004))
     };
     let cap = |(center, forward, radius): (Vec3, Vec3, f32), way: f32| {
-        (1..=STEPS).map(move |step| {
-            let (sin, cos) = (FRAC_PI_2 * step as f32 / STEPS as f32).sin_cos();
+        (1..=steps).map(move |step| {
+            let (sin, cos) = (FRAC_PI_2 * step as f32 / steps as f32).sin_cos();
             (center + forward * way * radius * sin, forward, radius * cos.max(0.0))
         })
     };
@@ -94,7 +101,7 @@ fn tube(spine: &[Vec4]) -> Mesh {
         .collect();
 
     let rows = hoops.len() as u32 - 1;
-    skin(rows, SIDES, Ends::Pointed, |along, around| {
+    skin(rows, sides, Ends::Pointed, |along, around| {
         let (center, forward, radius) = hoops[(along * rows as f32).round() as usize];
         // No tube here runs along z, so that axis can steady the hoops.
         let side = forward.cross(&Vec3::z()).normalize();

@@ -32,13 +32,14 @@ pub struct MeshEntry {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 enum BuiltIn {
     Floor,
     Box,
     Ring,
     Knot,
     Stag,
+    RoughStag,
     Lantern,
     Foliage,
 }
@@ -175,6 +176,7 @@ impl BuiltIn {
             Self::Ring => meshes::ring(192),
             Self::Knot => meshes::knot(400, 48),
             Self::Stag => meshes::stag(),
+            Self::RoughStag => meshes::rough_stag(),
             Self::Lantern => meshes::lantern(),
             Self::Foliage => meshes::foliage(),
         }

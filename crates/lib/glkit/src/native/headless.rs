@@ -15,7 +15,7 @@ use crate::gl::Screen;
 use crate::lesson::{Instance, Step};
 use crate::player::{Player, TICK};
 use crate::prober::Prober;
-use crate::{Gl, Size};
+use crate::{Export, Gl, Size};
 
 const DEFAULT_SIZE: Size = Size::new(512, 512);
 
@@ -38,7 +38,7 @@ pub fn run(step: Step, options: &Options, lesson: Box<dyn Instance>) -> Result<(
             })
         }
         Task::Still | Task::Window => play(step, options, lesson, |player, _| {
-            still(player, options.screenshot.as_deref(), options.export.as_deref())
+            still(step, player, options.screenshot.as_deref(), options.export.as_deref())
         }),
     }
 }
@@ -54,7 +54,7 @@ pub fn instead_of_window(
         let prefix = step.name() + "-";
         let (_, path) =
             tempfile::Builder::new().prefix(&prefix).suffix(".png").tempfile()?.keep()?;
-        still(player, Some(&path), None)?;
+        still(step, player, Some(&path), None)?;
         println!("No window can open, as there is no display ({why}).");
         println!("One frame is saved in {}", path.display());
         Ok(())
@@ -82,17 +82,29 @@ fn play(
     })
 }
 
-fn still(player: &mut Player, screenshot: Option<&Path>, export: Option<&Path>) -> Result<()> {
+fn still(
+    step: Step,
+    player: &mut Player,
+    screenshot: Option<&Path>,
+    export: Option<&Path>,
+) -> Result<()> {
     player.wants_export = export.is_some();
     let replies = player.still(0);
+    let picture = screenshot.map(|path| (path, player.screen.read()));
     if let Some(path) = export {
-        let data = replies.export.context("--export: this frame has nothing to export")?;
+        let data = if step.draws_mask { Some(mask(player)?) } else { replies.export };
+        let data = data.context("--export: this frame has nothing to export")?;
         data.save(&files::named(path, data.extension()).context("--export")?)?;
     }
-    if let Some(path) = screenshot {
-        files::write_png(path, &images::without_alpha(&player.screen.read()))?;
-    }
-    Ok(())
+    picture
+        .map_or(Ok(()), |(path, picture)| files::write_png(path, &images::without_alpha(&picture)))
+}
+
+/// A mask is of each pixel's centre, so it is drawn with one sample a pixel.
+fn mask(player: &mut Player) -> Result<Export> {
+    (player.screen, player.is_mask) = (Screen::new(&player.gl, player.screen.size(), false)?, true);
+    player.still(0);
+    Ok(Export::Mask(image::DynamicImage::from(player.screen.read()).into_luma8()))
 }
 
 fn inspect(player: &mut Player, [x, y]: [u32; 2]) -> Result<()> {

@@ -31,10 +31,12 @@ impl Case<'_> {
                 (found.drawn_as.is_some() || !has_a_pass).then_some(())?;
                 self.in_the_passes(&reading, |pair| self.in_a_pass(pair))
             };
-            reading.format().or_else(|| match texels(found, wanted) {
-                Some(how) => upstream().or_else(|| Some(reading.other_texels(&how))),
-                None => reading.parameter(),
-            })
+            // Drivers draw edges differently, so with no cause in the draws it takes more to count.
+            let one_in = if wanted.drawn_as.is_some() { 20 } else { 400 };
+            (reading.format())
+                .or_else(|| texels(found, wanted, 400).and_then(|_| upstream()))
+                .or_else(|| Some(reading.other_texels(&texels(found, wanted, one_in)?)))
+                .or_else(|| reading.parameter())
         })
     }
 
@@ -163,8 +165,8 @@ fn room(format: &str) -> Option<(usize, u32)> {
     Some((channels, bits.trim_end_matches('F').parse().unwrap_or(8)))
 }
 
-/// How two textures' texels differ, as the end of a sentence on the first.
-fn texels(found: &Texture, wanted: &Texture) -> Option<String> {
+/// How two textures' texels differ, if more than `one_in` so many do, as the end of a sentence on the first.
+fn texels(found: &Texture, wanted: &Texture, one_in: usize) -> Option<String> {
     if !flat(wanted).is_empty() && flat(found) == flat(wanted) {
         return None;
     }
@@ -178,7 +180,7 @@ fn texels(found: &Texture, wanted: &Texture) -> Option<String> {
     let (wrong_as_it_is, rows) =
         (wrong(&found.thumbnail), found.thumbnail.rchunks(found.thumbnail_width.max(1)));
     match wrong(&rows.collect::<Vec<_>>().concat()) {
-        _ if wrong_as_it_is * 400 <= wanted.thumbnail.len() => None,
+        _ if wrong_as_it_is * one_in <= wanted.thumbnail.len() => None,
         wrong_turned_over if wrong_turned_over * 4 < wrong_as_it_is => {
             Some(" that is upside down".into())
         }

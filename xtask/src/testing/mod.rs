@@ -1,5 +1,7 @@
 //! For tests: running the steps as their users do. Every failure here is a panic.
 
+pub mod rays;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -1,0 +1,3 @@
+fn main() {
+    println!("Nothing is here yet. To begin: cargo xtask start lamp");
+}

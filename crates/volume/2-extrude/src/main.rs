@@ -1,0 +1,88 @@
+//! Shadow volumes, step 2: the silhouette, pushed to infinity.
+
+mod volume;
+
+use glkit::prelude::*;
+use scene::{Light, Stage};
+use volume::Volume;
+
+params! {
+    /// A TOML file with a camera, lights, spheres and meshes
+    scene: Source = scene::ROTUNDA;
+    /// An OBJ or PLY file, to take the place of the scene's first mesh
+    mesh: Option<Source> = None;
+    /// How far the camera has walked down into the scene
+    walk: f32 = 0.0, 0.0..=1.0;
+}
+
+/// The camera's projection, as its far plane goes to infinity. What is there lands just short of
+/// z = 1, so that rounding cannot clip it.
+fn endless_projection(camera: &Camera, size: Size) -> Mat4 {
+    const MARGIN: f32 = 0.0001;
+    let mut projection = camera.projection(size.aspect());
+    projection[(2, 2)] = MARGIN - 1.0;
+    projection[(2, 3)] = (MARGIN - 2.0) * camera.near;
+    projection
+}
+
+struct Rotunda {
+    stage: Stage,
+    lit: Program,
+    volume: Volume,
+}
+
+impl Lesson for Rotunda {
+    type Params = Params;
+    const MASK: bool = true;
+
+    fn new(gl: &Gl, params: &Params) -> Result<Self> {
+        let (stage, caster) = scene::load(gl, &params.scene, params.mesh.as_ref())?;
+        let lit_vertex = shader!("volume/0-scene", "lit.vert");
+        let lit_fragment = shader!("volume/0-scene", "lit.frag");
+        let lit = Program::new(gl, lit_vertex, lit_fragment)?;
+        Ok(Self { stage, lit, volume: Volume::new(gl, caster)? })
+    }
+
+    fn camera(&self, params: &Params) -> Option<Camera> {
+        Some(scene::walked(self.stage.camera, params.walk))
+    }
+
+    fn draw(&mut self, gl: &Gl, frame: &Frame, _params: &Params) {
+        let camera = self.stage.camera_at(frame);
+        let camera_matrix = endless_projection(&camera, frame.size) * camera.view();
+        let light = self.stage.lights(frame)[0];
+        let background = self.stage.background(frame);
+        unsafe {
+            gl.enable(glow::DEPTH_TEST);
+            gl.clear_color(background.x, background.y, background.z, 1.0);
+            gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+        }
+        self.stage.set_surroundings(&self.lit, frame);
+        self.lit.set("ambient", true);
+        self.draw_lit_by(light, camera_matrix, frame);
+        self.stage.draw_glows(gl, frame, camera_matrix, &[light]);
+
+        unsafe {
+            // A wall is hidden by the scene, and itself hides nothing.
+            gl.depth_mask(false);
+            gl.enable(glow::BLEND);
+            gl.blend_func(glow::ONE, glow::ONE);
+            self.volume.draw(camera_matrix, light.position);
+            gl.disable(glow::BLEND);
+            gl.depth_mask(true);
+        }
+    }
+}
+
+impl Rotunda {
+    fn draw_lit_by(&self, light: Light, camera_matrix: Mat4, frame: &Frame) {
+        self.lit.set("light", light.position);
+        self.lit.set("light_colour", light.colour);
+        self.lit.set("fade", light.fade);
+        self.stage.draw(&self.lit, camera_matrix, frame.time);
+    }
+}
+
+fn main() -> ExitCode {
+    glkit::run::<Rotunda>()
+}

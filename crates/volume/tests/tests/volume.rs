@@ -1,0 +1,70 @@
+//! Shadow volumes are exact, so they have to agree with the ray tracer nearly pixel for pixel.
+
+use image::RgbaImage;
+use probe::Probe;
+use xtask::testing::rays::Jumble;
+
+const LIMIT: f32 = 0.0005;
+
+/// With a slab half-way from the light to the camera.
+fn with_the_camera_in_shadow(seed: u64) -> Jumble {
+    let mut scene = Jumble::new(seed);
+    let between = [0, 1, 2].map(|axis| (scene.eye[axis] + scene.light[axis]) / 2.0);
+    scene.things += &format!("[[mesh]]\nshape = 'box'\nscale = 0.4\nposition = {between:?}\n");
+    scene
+}
+
+#[test]
+fn depth_fail_agrees_with_rays() {
+    for seed in 0..6 {
+        Jumble::new(seed).error_of("volume-4-caps").assert_under(LIMIT, seed);
+    }
+}
+
+#[test]
+fn from_inside_a_shadow_depth_fail_agrees_with_rays_and_depth_pass_does_not() {
+    for seed in 6..10 {
+        let scene = with_the_camera_in_shadow(seed);
+        scene.error_of("volume-4-caps").assert_under(LIMIT, seed);
+        let depth_pass = scene.error_of("volume-3-count");
+        assert!(depth_pass.away_from_edges > 0.1, "seed {seed}: {depth_pass:?}");
+    }
+}
+
+#[test]
+fn from_above_every_shadow_depth_pass_agrees_with_rays() {
+    for seed in 10..13 {
+        let scene = Jumble { eye: [5.0, 8.0, 6.0], ..Jumble::new(seed) };
+        scene.error_of("volume-3-count").assert_under(LIMIT, seed);
+    }
+}
+
+#[test]
+fn a_light_inside_a_closed_room_is_shut_in_only_by_its_walls() {
+    let mut scene = Jumble::new(13);
+    scene.things += "[[mesh]]\nshape = 'box'\nscale = 12\n";
+    scene.error_of("volume-4-caps").assert_under(LIMIT, 13);
+}
+
+/// The picture of a seeded scene under lights at these places, each of one colour.
+fn lit_from(lights: &[([f32; 3], f32)]) -> RgbaImage {
+    let Jumble { eye, things, .. } = Jumble::new(14);
+    let light = |(place, strength): &([f32; 3], f32)| {
+        format!("[[light]]\nposition = {place:?}\nintensity = {strength}\n")
+    };
+    let lights: String = lights.iter().map(light).collect();
+    let scene = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
+    std::fs::write(&scene, format!("[camera]\neye = {eye:?}\n{lights}{things}")).unwrap();
+    let probe = Probe { files: [("scene".into(), scene.path().into())].into(), ..Probe::default() };
+    xtask::testing::render("volume-5-lights", &[probe]).remove(0).frame
+}
+
+#[test]
+fn three_lights_in_one_place_are_one_light_of_their_sum() {
+    let place = [2.0, 6.0, 1.0];
+    let (three, one) =
+        (lit_from(&[(place, 0.2), (place, 0.3), (place, 0.4)]), lit_from(&[(place, 0.9)]));
+    let worst = three.iter().zip(one.iter()).map(|(a, b)| a.abs_diff(*b)).max();
+    assert!(worst <= Some(3), "{worst:?}");
+    assert!(one.pixels().any(|pixel| pixel[0] > 200));
+}

@@ -1,0 +1,10 @@
+in vec3 world_position;
+
+uniform vec3 light;
+uniform float far;
+
+out float stored;
+
+void main() {
+    stored = distance(world_position, light) / far;
+}

@@ -1,0 +1,45 @@
+in vec3 world_position;
+in vec3 world_normal;
+flat in vec3 paint;
+flat in vec2 gloss; // how bright the highlight is, and how small
+
+uniform vec3 eye;
+uniform vec3 sky_light;
+uniform vec3 background;
+uniform float haze;
+uniform bool mask;
+uniform vec3 to_sun;
+uniform vec3 sunlight;
+
+out vec4 colour;
+
+// How much of the light reaches this fragment, from 0 to 1.
+float visibility() {
+    return 1.0;
+}
+
+// As a film does, this fits any amount of light between black and white.
+vec3 film(vec3 amount) {
+    return 1.0 - exp(-2.5 * amount);
+}
+
+void main() {
+    vec3 normal = normalize(gl_FrontFacing ? world_normal : -world_normal);
+    vec3 to_eye = eye - world_position;
+    float facing = max(dot(normal, to_sun), 0.0);
+    vec3 halfway = normalize(to_sun + normalize(to_eye));
+    float glint = gloss.x * pow(max(dot(normal, halfway), 0.0), gloss.y);
+
+    float lit = visibility();
+    vec3 direct = lit * sunlight * facing * (paint + glint);
+    vec3 indirect = sky_light * (0.8 + 0.2 * normal.y) * paint;
+    float clarity = pow(max(1.0 - haze * haze * dot(to_eye, to_eye), 0.0), 3.0);
+    // The air shines where we look towards the sun.
+    vec3 air = background + 0.15 * sunlight * pow(max(-dot(normalize(to_eye), to_sun), 0.0), 12.0);
+    colour = vec4(film(mix(air, indirect + direct, clarity)), 1.0);
+
+    if (mask) { // for --export: white where the light falls on the side that we see
+        vec3 side = cross(dFdx(world_position), dFdy(world_position));
+        colour.rgb = vec3(lit > 0.5 && dot(side, to_sun) > 0.0);
+    }
+}

@@ -1,0 +1,2 @@
+// Only depth is wanted, and OpenGL writes that itself.
+void main() {}
