@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-/// How many frames in a row have to be how slow.
+/// How many frames in a row have to be how slow. One of four times that counts as three.
 const SLOW_FRAMES: u32 = 8;
 const SLOW: Duration = Duration::from_millis(25);
 
@@ -24,7 +24,8 @@ impl Smoothing {
     /// Takes note of how long a frame's drawing took. Only a smoothed frame says what they cost.
     pub fn drew(&mut self, took: Duration, paused: bool) {
         if self.is_on(paused) {
-            self.slow_frames = if took > SLOW && !paused { self.slow_frames + 1 } else { 0 };
+            let weight = if took > 4 * SLOW { 3 } else { 1 };
+            self.slow_frames = if took > SLOW && !paused { self.slow_frames + weight } else { 0 };
         }
     }
 }
@@ -44,5 +45,6 @@ mod tests {
         assert!(!after(1, 100, false));
         assert!(!after(50, 5, false));
         assert!(after(50, 100, true));
+        assert!(after(2, 900, false) && !after(1, 900, false));
     }
 }
