@@ -14,7 +14,7 @@ fn load(tables: &str) -> Result<Scene> {
 
 #[track_caller]
 fn assert_near(found: Vec3, wanted: [f32; 3]) {
-    assert!(found.metric_distance(&wanted.into()) < 1e-4, "{found:?} is not {wanted:?}");
+    assert!(found.metric_distance(&Vec3::from(wanted)) < 1e-4, "{found:?} is not {wanted:?}");
 }
 
 #[test]

@@ -69,7 +69,9 @@ impl Split {
         self.program.set("screen", size);
         self.program.set("corner", Vec2::zeros());
         self.program.set("size", size);
-        self.program.set("divider", divider.clamp(0.0, 1.0));
+        // With one picture on both sides there is nothing to divide, so it stands out of sight.
+        let is_split = !std::ptr::eq(pictures[0], pictures[1]);
+        self.program.set("divider", if is_split { divider.clamp(0.0, 1.0) } else { 2.0 });
         self.program.set("handle", HANDLE * size.y);
         self.program.set("errors", errors);
         self.program.set("tolerance", (f32::from(TOLERANCE) + 0.5) / 255.0);

@@ -13,7 +13,11 @@ impl Inset {
 
     pub fn new(gl: &Gl) -> Result<Self> {
         Ok(Self {
-            program: Program::new(gl, shader!("inset.vert"), shader!("inset.frag"))?,
+            program: Program::new(
+                gl,
+                shader!("map/scene", "inset.vert"),
+                shader!("map/scene", "inset.frag"),
+            )?,
             square: Mesh::new(gl).attribute(0, &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]),
         })
     }

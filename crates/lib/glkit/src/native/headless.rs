@@ -126,18 +126,23 @@ fn bench(player: &mut Player, setup: Duration, frames: u32) -> Result<()> {
     let Size { width, height } = player.screen.size();
     let fixed_pointer = player.pointer;
     let mut random = fastrand::Rng::with_seed(0);
-    let (mut frame_times, mut shadow_times) = (Vec::new(), Vec::new());
+    let (mut frame_times, mut shadow_times, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..frames {
         let jump = Vec2::new(random.f32() * width as f32, random.f32() * height as f32);
         player.pointer = fixed_pointer.or(Some(jump));
         let start = Instant::now();
-        shadow_times.extend(player.draw().shadow_time);
+        let replies = player.draw();
         player.gl.finish_drawing();
         frame_times.push(start.elapsed());
+        shadow_times.extend(replies.shadow_time);
+        notes = replies.notes;
         player.time += TICK;
     }
     let [setup, frame, shadow] = [vec![setup], frame_times, shadow_times].map(median_ms);
-    println!(r#"{{"setup_ms": {setup}, "frame_ms": {frame}, "shadow_ms": {shadow}}}"#);
+    let notes = serde_json::to_string(&notes)?;
+    println!(
+        r#"{{"setup_ms": {setup}, "frame_ms": {frame}, "shadow_ms": {shadow}, "notes": {notes}}}"#
+    );
     Ok(())
 }
 
