@@ -66,7 +66,9 @@ fn typeset(tex: &str, display_mode: DisplayMode) -> Result<Markup> {
     let config = RenderConfig { display_mode, ..RenderConfig::default() };
     push_mathml(&mut mathml, Parser::new(tex, &storage), config)?;
     // pulldown-latex 0.8 escapes the space of `\ ` twice, and runs two attributes of `\big` together.
-    Ok(PreEscaped(mathml.replace("&amp;nbsp;", "&nbsp;").replace("\"minsize", "\" minsize")))
+    let mathml = mathml.replace("&amp;nbsp;", "&nbsp;").replace("\"minsize", "\" minsize");
+    // Firefox shrinks a subscript that is a word, in a font of its own, only within a row.
+    Ok(PreEscaped(mathml.replace("<mtext", "<mrow><mtext").replace("</mtext>", "</mtext></mrow>")))
 }
 
 /// An error if there is TeX in a page's `text`, outside the spans that are code or are typeset.
