@@ -18,9 +18,9 @@ params! {
     /// How far off the surface the map is asked about, in texels
     bias: f32 = 1.0, 0.0..=20.0;
     /// Which mipmap is read: each is twice as blurred as the one before
-    softness: f32 = 0.7, 0.0..=4.0;
+    softness: f32 = 1.5, 0.0..=4.0;
     /// Any less light than this is taken for none, against light bleeding
-    cut: f32 = 0.2, 0.0..=0.9;
+    cut: f32 = 0.4, 0.0..=0.9;
 }
 
 struct Room {

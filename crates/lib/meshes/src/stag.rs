@@ -49,9 +49,9 @@ pub fn stag() -> Mesh {
     stag_of(8, 20)
 }
 
-/// The same with a seventh of the triangles, for a frame that draws it many times.
+/// The same with a tenth of the triangles, for a frame that draws it many times.
 pub fn rough_stag() -> Mesh {
-    stag_of(3, 8)
+    stag_of(2, 8)
 }
 
 fn stag_of(steps: usize, sides: u32) -> Mesh {
