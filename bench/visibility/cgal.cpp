@@ -1,10 +1,9 @@
 // Times CGAL's triangular expansion, on its exact kernel.
 //
-// Usage: cgal INPUT RUNS CHURN
+// Usage: cgal INPUT RUNS
 // INPUT holds a count and that many walls (x y x y) that meet only at their ends, the room's
 // among them, then a count and that many viewers (x y).
-// Prints the seconds of set-up, the sum of each viewer's quickest query, the sum of a query from
-// each with CHURN bytes of other memory written before it, and each area.
+// Prints the seconds of set-up, those of the median viewer's quickest query, and each area.
 
 #include <CGAL/Arr_batched_point_location.h>
 #include <CGAL/Arr_segment_traits_2.h>
@@ -12,11 +11,11 @@
 #include <CGAL/Exact_predicates_exact_constructions_kernel.h>
 #include <CGAL/Triangular_expansion_visibility_2.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <fstream>
 #include <map>
-#include <numeric>
 #include <vector>
 
 using Kernel = CGAL::Exact_predicates_exact_constructions_kernel;
@@ -80,14 +79,7 @@ int main(int, char **arguments) {
     }
   }
 
-  std::vector<char> other(std::atoi(arguments[3]));
-  double cold = 0;
-  for (size_t i = 0; i < viewers.size(); i++) {
-    for (size_t byte = 0; byte < other.size(); byte += 64) ++*(volatile char *)&other[byte];
-    cold += seconds([&] { query(i); });
-  }
-
-  double warm = std::accumulate(quickest.begin(), quickest.end(), 0.0);
-  std::printf("%.9f\n%.9f\n%.9f\n", set_up, warm, cold);
+  std::sort(quickest.begin(), quickest.end());
+  std::printf("%.9f\n%.9f\n", set_up, quickest[quickest.size() / 2]);
   for (size_t i = 0; i < viewers.size(); i++) std::printf("%.17g\n", area(query(i)));
 }

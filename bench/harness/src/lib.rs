@@ -1,12 +1,17 @@
-//! What the benchmarks share: one way to time, to run a peer, and to print a table.
+//! What the benchmarks share: one way to time, to run a peer or a step, and to print a table.
+
+mod program;
+mod step;
 
 use std::hint::black_box;
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use cpu_time::ProcessTime;
 use tabled::builder::Builder;
 use tabled::settings::Style;
+
+pub use program::{output, report_missing};
+pub use step::{Step, Times};
 
 /// The quickest of `runs` calls. Other programs can only slow a run down, so the quickest is the
 /// truest. The peers' drivers time themselves in the same way.
@@ -19,18 +24,16 @@ pub fn quickest<T>(runs: usize, mut work: impl FnMut() -> T) -> Duration {
     (0..runs).map(time).min().expect("at least one run")
 }
 
-/// Runs a peer's driver, or its compiler, and returns what it printed.
-pub fn output(command: &mut Command) -> Result<String> {
-    let name = command.get_program().display().to_string();
-    let output =
-        command.stdin(Stdio::null()).output().with_context(|| format!("cannot run {name}"))?;
-    ensure!(output.status.success(), "{name} failed:\n{}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8(output.stdout)?)
+/// The processor's time for one call, for work that is too long to escape interruption.
+pub fn processor_time<T>(work: impl FnOnce() -> T) -> (Duration, T) {
+    let start = ProcessTime::now();
+    let result = work();
+    (start.elapsed(), result)
 }
 
-/// Says that a peer is left out of this run, and how to get it.
-pub fn report_missing(peer: &str, install: &str) {
-    println!("{peer} is not installed, so it is left out. To get it: {install}\n");
+pub fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
 }
 
 /// How many times as fast as the peer we are.

@@ -12,7 +12,7 @@ use nalgebra_glm::Vec3;
 
 type Handle = *mut c_void;
 
-/// `RTCRayHit` when `N` is 1, and `RTCRayHit16` when it is 16.
+/// `RTCRayHit` when `N` is 1, and `RTCRayHit4`, `8` or `16` when it is more.
 #[repr(C, align(64))]
 struct Rays<const N: usize> {
     origin: [[f32; N]; 3],
@@ -64,20 +64,22 @@ struct Arguments {
 
 /// Which lanes of a packet hold rays.
 #[repr(C, align(64))]
-struct Valid([i32; 16]);
+struct Valid<const N: usize>([i32; N]);
 
 const COHERENT: u32 = 1 << 16;
 const TRIANGLES_ONLY: u32 = 1 << 1;
 
-type Single = unsafe extern "C" fn(Handle, *mut Rays<1>, *const Arguments);
-type Packet = unsafe extern "C" fn(*const Valid, Handle, *mut Rays<16>, *const Arguments);
+type Single = unsafe extern "C" fn(Handle, *mut c_void, *const Arguments);
+type Packet = unsafe extern "C" fn(*const i32, Handle, *mut c_void, *const Arguments);
 
-/// How rays are handed to Embree.
-#[derive(Clone, Copy)]
-pub enum Mode {
-    Single,
-    /// Sixteen at a time, marked as coherent.
-    Packets,
+/// How many rays can be handed to Embree at once. Which is best depends on the processor.
+pub const WIDTHS: [usize; 4] = [1, 4, 8, 16];
+
+/// `RTCBuildQuality`.
+#[derive(Clone, Copy, Debug)]
+pub enum Quality {
+    Medium = 1,
+    High = 2,
 }
 
 /// The two things that Embree can be asked, as indices into [`Scene`]'s functions.
@@ -108,7 +110,7 @@ impl Embree {
         // SAFETY: here and below, the signatures are those of Embree 4's headers.
         embree.device = unsafe {
             embree.get::<unsafe extern "C" fn(*const c_char) -> Handle>("rtcNewDevice")(
-                c"threads=1".as_ptr(),
+                c"threads=1,frequency_level=simd512".as_ptr(),
             )
         };
         Some(embree)
@@ -118,8 +120,7 @@ impl Embree {
         *unsafe { self.library.get(name.as_bytes()) }.expect("Embree 4 has this function")
     }
 
-    /// Builds a scene of Embree's default quality.
-    pub fn scene(&self, mesh: &Mesh) -> Scene<'_> {
+    pub fn scene(&self, mesh: &Mesh, quality: Quality) -> Scene<'_> {
         type NewBuffer = unsafe extern "C" fn(Handle, u32, u32, u32, usize, usize) -> Handle;
         const INDICES: (u32, u32) = (0, 0x5003);
         const VERTICES: (u32, u32) = (1, 0x9003);
@@ -144,12 +145,18 @@ impl Embree {
                 handle, geometry,
             );
             call("rtcReleaseGeometry", geometry);
+            self.get::<unsafe extern "C" fn(Handle, u32)>("rtcSetSceneBuildQuality")(
+                handle,
+                quality as u32,
+            );
             call("rtcCommitScene", handle);
             Scene {
                 embree: self,
                 handle,
                 single: ["rtcIntersect1", "rtcOccluded1"].map(|name| self.get(name)),
-                packet: ["rtcIntersect16", "rtcOccluded16"].map(|name| self.get(name)),
+                packets: [4, 8, 16].map(|width| {
+                    ["rtcIntersect", "rtcOccluded"].map(|name| self.get(&format!("{name}{width}")))
+                }),
             }
         }
     }
@@ -159,53 +166,71 @@ pub struct Scene<'a> {
     embree: &'a Embree,
     handle: Handle,
     single: [Single; 2],
-    packet: [Packet; 2],
+    /// Of 4, 8 and 16 rays.
+    packets: [[Packet; 2]; 3],
 }
 
 impl Scene<'_> {
-    /// How many of the rays hit something.
-    pub fn hits(&self, mode: Mode, eye: Vec3, directions: &[Vec3]) -> usize {
-        self.count(mode, Query::Intersect, f32::MAX, directions, |direction| (eye, direction))
+    /// How many of the rays hit something. `width` is one of [`WIDTHS`].
+    pub fn hits(&self, width: usize, eye: Vec3, directions: &[Vec3]) -> usize {
+        self.count(width, Query::Intersect, directions, |direction| (eye, direction))
     }
 
     /// How many of the points have something between them and the light.
-    pub fn blocked(&self, mode: Mode, points: &[Vec3], light: Vec3) -> usize {
-        self.count(mode, Query::Occluded, 1.0, points, |point| (point, light - point))
+    pub fn blocked(&self, width: usize, points: &[Vec3], light: Vec3) -> usize {
+        self.count(width, Query::Occluded, points, |point| (point, light - point))
     }
 
-    /// Both queries shorten a ray that meets something.
     fn count(
         &self,
-        mode: Mode,
+        width: usize,
         query: Query,
-        far: f32,
         inputs: &[Vec3],
         ray: impl Fn(Vec3) -> (Vec3, Vec3),
     ) -> usize {
-        let arguments =
-            |flags| Arguments { flags, features: TRIANGLES_ONLY, callbacks: [null_mut(); 3] };
-        let single = |&input: &Vec3| {
-            let mut rays = Rays::new(far, |_| ray(input));
-            // SAFETY: the scene is committed, and the rays are laid out and aligned as it expects.
-            unsafe { self.single[query as usize](self.handle, &mut rays, &arguments(0)) };
-            usize::from(rays.far[0] < far)
+        match width {
+            1 => self.count_by::<1>(query, inputs, ray),
+            4 => self.count_by::<4>(query, inputs, ray),
+            8 => self.count_by::<8>(query, inputs, ray),
+            _ => self.count_by::<16>(query, inputs, ray),
+        }
+    }
+
+    /// Both queries shorten a ray that meets something.
+    fn count_by<const N: usize>(
+        &self,
+        query: Query,
+        inputs: &[Vec3],
+        ray: impl Fn(Vec3) -> (Vec3, Vec3),
+    ) -> usize {
+        let far = match query {
+            Query::Intersect => f32::MAX,
+            Query::Occluded => 1.0,
         };
-        let packet = |inputs: &[Vec3]| {
-            let mut rays = match <&[Vec3; 16]>::try_from(inputs) {
-                Ok(full) => Rays::new(far, |lane| ray(full[lane])),
+        let flags = if N == 1 { 0 } else { COHERENT };
+        let arguments = Arguments { flags, features: TRIANGLES_ONLY, callbacks: [null_mut(); 3] };
+        let count = |inputs: &[Vec3]| {
+            let mut rays = match <&[Vec3; N]>::try_from(inputs) {
+                Ok(full) => Rays::<N>::new(far, |lane| ray(full[lane])),
                 Err(_) => Rays::new(far, |lane| ray(inputs[lane.min(inputs.len() - 1)])),
             };
-            let valid = Valid(std::array::from_fn(|lane| -i32::from(lane < inputs.len())));
-            // SAFETY: as above.
+            let valid = Valid::<N>(std::array::from_fn(|lane| -i32::from(lane < inputs.len())));
+            let (query, pointer) = (query as usize, (&raw mut rays).cast());
+            // SAFETY: the scene is committed, and the rays are laid out and aligned as it expects.
             unsafe {
-                self.packet[query as usize](&valid, self.handle, &mut rays, &arguments(COHERENT))
-            };
+                match N {
+                    1 => self.single[query](self.handle, pointer, &arguments),
+                    _ => self.packets[N / 8][query](
+                        valid.0.as_ptr(),
+                        self.handle,
+                        pointer,
+                        &arguments,
+                    ),
+                }
+            }
             rays.far.iter().filter(|&&end| end < far).count()
         };
-        match mode {
-            Mode::Single => inputs.iter().map(single).sum(),
-            Mode::Packets => inputs.chunks(16).map(packet).sum(),
-        }
+        inputs.chunks(N).map(count).sum()
     }
 }
 

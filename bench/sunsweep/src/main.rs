@@ -1,4 +1,5 @@
-//! Times `sunsweep` beside `insolation` and the memory floor, and holds both to the march.
+//! Times `sunsweep`, alone and within `terrain-6-fast`, beside `insolation` and the memory floor, and
+//! holds both masks to the march.
 //!
 //! With no arguments it makes its own mountains. Given PNG or GeoTIFF files, it uses those.
 //! `PYTHON` names the interpreter that has `insolation`.
@@ -7,46 +8,48 @@ mod insolation;
 mod mountains;
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use fearless_simd::{Level, dispatch};
-use harness::{print_table, quickest, ratio};
+use harness::{Step, print_table, quickest, ratio};
 use heightmap::Heightmap;
 use sunsweep::{Cell, March, Sun, Terrain};
 
 /// The march is slow, so errors are counted over this many cells, picked at random.
 const SAMPLES: usize = 20_000;
+const FRAMES: u32 = 7;
 
 fn main() -> Result<()> {
     let peer = insolation::Peer::find();
+    let step = Step::build("terrain-6-fast")?;
     let files: Vec<String> = env::args().skip(1).collect();
     if files.is_empty() {
         let suns = [0.0, 30.0, 90.0, 110.0, 180.0, 225.0, 260.0, 340.0]
             .map(|azimuth| Sun { azimuth, altitude: 15.0 });
-        for side in [250, 1024, 4096] {
-            compare("Mountains", &mountains::generate(side), &suns, peer.as_ref())?;
+        let folder = tempfile::tempdir()?;
+        for side in [1024, 4096] {
+            let file = folder.path().join("mountains.tif");
+            mountains::write(side, &file)?;
+            compare(&file, &suns, &step, peer.as_ref())?;
         }
     }
     for file in files {
-        let map =
-            Heightmap::decode(&fs::read(&file).context(file.clone())?).context(file.clone())?;
         let sun = |i: usize| Sun {
             azimuth: 15.0 * i as f32,
             altitude: [8.0, 20.0, 12.0, 20.0, 16.0][i % 5],
         };
-        compare(&file, &map, &(0..24).map(sun).collect::<Vec<_>>(), peer.as_ref())?;
+        compare(file.as_ref(), &(0..24).map(sun).collect::<Vec<_>>(), &step, peer.as_ref())?;
     }
     Ok(())
 }
 
-fn compare(
-    name: &str,
-    map: &Heightmap,
-    suns: &[Sun],
-    peer: Option<&insolation::Peer>,
-) -> Result<()> {
+fn compare(file: &Path, suns: &[Sun], step: &Step, peer: Option<&insolation::Peer>) -> Result<()> {
+    let name = file.file_name().unwrap_or_default().display();
+    let read = || Heightmap::decode(&fs::read(file)?);
+    let map = &read().with_context(|| format!("cannot read {}", file.display()))?;
     let [east, south] = map.cell;
     let terrain = Terrain::new(&map.heights, map.columns, Cell { east, south })?;
     let cells = map.heights.len();
@@ -74,8 +77,16 @@ fn compare(
         let error = percent_wrong(&mask);
         ensure!(error <= 2.0, "{error}% of {name} differs from the march under {sun:?}");
         our_total += error;
+        let options = [
+            format!("--heightmap={}", file.display()),
+            format!("--set=azimuth={}", sun.azimuth),
+            format!("--set=altitude={}", sun.altitude),
+            "--set=speed=0".into(),
+        ];
+        let in_step = step.times(&options, FRAMES)?.shadows;
         let mut row = vec![
             format!("{}°, {}°", sun.azimuth, sun.altitude),
+            milliseconds(in_step),
             milliseconds(ours),
             ratio(ours, floor),
             format!("{error:.2}%"),
@@ -84,12 +95,27 @@ fn compare(
             let (time, error) = (answers[index].time, percent_wrong(&answers[index].mask));
             ensure!(error < 15.0, "insolation answers another question: {error}% differs");
             their_total += error;
-            row.extend([milliseconds(time), format!("{error:.2}%"), ratio(time, ours)]);
+            row.extend([
+                milliseconds(time),
+                format!("{error:.2}%"),
+                ratio(time, in_step),
+                ratio(time, ours),
+            ]);
         }
         rows.push(row);
     }
 
-    let header = ["Sun", "ms", "of the floor", "wrong", "insolation, ms", "wrong", "we are faster"];
+    let header = [
+        "Sun",
+        "In the step, ms",
+        "Alone, ms",
+        "Of the floor",
+        "Wrong",
+        "insolation, ms",
+        "Wrong",
+        "The step's lead",
+        "Alone",
+    ];
     let title = format!("{name}, {} × {}", map.columns, map.rows);
     print_table(&title, &header[..rows[0].len()], rows);
     if answers.is_some() {

@@ -1,11 +1,23 @@
 //! A test terrain of any size, about as steep as a real range at 30 m a cell.
 
 use std::f32::consts::TAU;
+use std::fs::File;
+use std::path::Path;
 
-use heightmap::Heightmap;
+use anyhow::Result;
+use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
+use tiff::tags::Tag;
+
+/// Saves one as a GeoTIFF.
+pub fn write(side: usize, path: &Path) -> Result<()> {
+    let mut tiff = TiffEncoder::new(File::create(path)?)?;
+    let mut image = tiff.new_image::<Gray32Float>(side as u32, side as u32)?;
+    image.encoder().write_tag(Tag::ModelPixelScaleTag, &[30.0, 30.0, 0.0][..])?;
+    Ok(image.write_data(&heights(side))?)
+}
 
 /// Sums waves from 8 to 500 cells long, each as steep as the others.
-pub fn generate(side: usize) -> Heightmap {
+fn heights(side: usize) -> Vec<f32> {
     let mut random = fastrand::Rng::with_seed(7);
     let mut heights = vec![0.0; side * side];
     for _ in 0..40 {
@@ -20,5 +32,5 @@ pub fn generate(side: usize) -> Heightmap {
             }
         }
     }
-    Heightmap::new(heights, side, Some([30.0; 2])).expect("the waves are finite")
+    heights
 }

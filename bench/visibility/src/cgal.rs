@@ -17,8 +17,7 @@ pub struct Cgal {
 
 pub struct Outcome {
     pub set_up: Duration,
-    pub queries: Duration,
-    pub cold_queries: Duration,
+    pub query: Duration,
     pub areas: Vec<f64>,
 }
 
@@ -39,13 +38,7 @@ impl Cgal {
         Ok(Some(Self { driver }))
     }
 
-    pub fn run(
-        &self,
-        plan: &Plan,
-        viewers: &[Point],
-        runs: usize,
-        churn: usize,
-    ) -> Result<Outcome> {
+    pub fn run(&self, plan: &Plan, viewers: &[Point], runs: usize) -> Result<Outcome> {
         let mut text = format!("{}\n", plan.links().len());
         for [from, to] in plan.walls() {
             writeln!(text, "{} {} {} {}", from.x, from.y, to.x, to.y)?;
@@ -57,17 +50,12 @@ impl Cgal {
         let input = self.driver.with_extension("txt");
         fs::write(&input, text)?;
 
-        let output = harness::output(
-            Command::new(&self.driver).arg(input).args([runs, churn].map(|it| it.to_string())),
-        )?;
+        let output = harness::output(Command::new(&self.driver).arg(input).arg(runs.to_string()))?;
         let numbers = output.lines().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-        let [set_up, queries, cold, ref areas @ ..] = numbers[..] else {
-            bail!("CGAL printed no times")
-        };
+        let [set_up, query, ref areas @ ..] = numbers[..] else { bail!("CGAL printed no times") };
         Ok(Outcome {
             set_up: Duration::from_secs_f64(set_up),
-            queries: Duration::from_secs_f64(queries),
-            cold_queries: Duration::from_secs_f64(cold),
+            query: Duration::from_secs_f64(query),
             areas: areas.to_vec(),
         })
     }

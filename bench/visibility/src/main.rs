@@ -1,25 +1,25 @@
-//! Times `visibility` beside CGAL, for walls at rest, and `geo-visibility`, for walls that move.
+//! Times `visibility`, alone and within `sight-6-exact`, beside CGAL for walls at rest, and beside
+//! `geo-visibility` for walls that move.
 //!
 //! Each argument is a number of walls or an SVG file, to use in place of the usual scenes.
 
 mod cgal;
 mod scenes;
 
-use std::hint::black_box;
+use std::fs;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use geo::Area;
 use geo_visibility::Visibility;
-use harness::{print_table, quickest, ratio};
+use harness::{Step, median, print_table, quickest, ratio};
 use visibility::{Plan, Point, Scene, Wall};
 
 use cgal::Cgal;
 use scenes::Input;
 
 const RUNS: usize = 5;
-/// What a software renderer writes for one multisampled frame of 512 × 512 pixels, with its depth.
-const FRAME_BYTES: usize = 8 << 20;
+const FRAMES: u32 = 201;
 /// The peers need minutes and gigabytes for more walls than this.
 const MOST_FOR_PEERS: usize = 200_000;
 
@@ -28,7 +28,7 @@ fn main() -> Result<()> {
     if names.is_empty() {
         names = ["100", "1000", "10000", "100000", "1000000"].map(String::from).to_vec();
     }
-    let cgal = Cgal::find()?;
+    let (cgal, step) = (Cgal::find()?, Step::build("sight-6-exact")?);
     let (mut resting, mut moving) = (Vec::new(), Vec::new());
     for name in names {
         let input = match name.parse() {
@@ -37,7 +37,7 @@ fn main() -> Result<()> {
         };
         let plan = Plan::new(input.room, &input.walls)?;
         let scene = Scene::from_plan(&plan);
-        resting.push(at_rest(&input, &plan, &scene, cgal.as_ref())?);
+        resting.push(at_rest(&input, &plan, &scene, &step, cgal.as_ref())?);
         moving.push(in_motion(&input, &plan, &scene)?);
     }
     print_table(
@@ -46,14 +46,12 @@ fn main() -> Result<()> {
             "Scene",
             "Corners seen",
             "Set-up",
-            "CGAL's",
-            "Query",
-            "CGAL's",
-            "Ratio",
-            "Strolling",
-            "After a frame",
-            "CGAL's",
-            "Ratio",
+            "In the step",
+            "Alone",
+            "CGAL's set-up",
+            "Its query",
+            "The step's lead",
+            "Alone",
         ],
         resting,
     );
@@ -65,54 +63,44 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn at_rest(input: &Input, plan: &Plan, scene: &Scene, cgal: Option<&Cgal>) -> Result<Vec<String>> {
+fn at_rest(
+    input: &Input,
+    plan: &Plan,
+    scene: &Scene,
+    step: &Step,
+    cgal: Option<&Cgal>,
+) -> Result<Vec<String>> {
     let Input { name, room, walls, viewers } = input;
-    let small = walls.len() <= MOST_FOR_PEERS;
     let set_up = quickest(1, || Scene::new(*room, walls));
     let query = each(viewers, |viewer| scene.visible_from(viewer));
-    // A viewer who strolls finds the same triangles still in the processor's cache.
-    let stroll: Vec<_> = viewers
-        .iter()
-        .take(100)
-        .flat_map(|&start| (0..20).map(move |step| start + Point::new(0.05, 0.02) * step.into()))
-        .collect();
-    let strolling = each(&stroll, |viewer| scene.visible_from(viewer));
-    let cold = after_a_frame(viewers, |viewer| scene.visible_from(viewer));
+    let in_step = in_step(input, step)?;
     let regions: Vec<_> = viewers.iter().map(|&viewer| scene.visible_from(viewer)).collect();
     let corners = regions.iter().map(|region| region.corners.len()).sum::<usize>() / regions.len();
 
-    let mut peer = ["-"; 5].map(String::from);
-    if let Some(cgal) = cgal.filter(|_| small) {
-        let theirs = cgal.run(plan, viewers, RUNS, FRAME_BYTES)?;
+    let mut peer = ["-"; 4].map(String::from);
+    if let Some(cgal) = cgal.filter(|_| walls.len() <= MOST_FOR_PEERS) {
+        let theirs = cgal.run(plan, viewers, RUNS)?;
         ensure!(theirs.areas.len() == regions.len(), "CGAL left out some viewers");
         for (ours, &area) in regions.iter().zip(&theirs.areas) {
             ensure!(agree(ours.area(), area), "{name}: CGAL finds {area} from {:?}", ours.viewer);
         }
-        let [warm, their_cold] =
-            [theirs.queries, theirs.cold_queries].map(|sum| sum / viewers.len() as u32);
-        peer = [
-            show(theirs.set_up),
-            show(warm),
-            ratio(warm, query),
-            show(their_cold),
-            ratio(their_cold, cold),
-        ];
+        let lead = |ours| ratio(theirs.query, ours);
+        peer = [show(theirs.set_up), show(theirs.query), lead(in_step), lead(query)];
     }
-    let [their_set_up, their_query, ratio, their_cold, cold_ratio] = peer;
-    let (name, corners) = (name.clone(), corners.to_string());
-    Ok(vec![
-        name,
-        corners,
-        show(set_up),
-        their_set_up,
-        show(query),
-        their_query,
-        ratio,
-        show(strolling),
-        show(cold),
-        their_cold,
-        cold_ratio,
-    ])
+    let ours = [name.clone(), corners.to_string(), show(set_up), show(in_step), show(query)];
+    Ok(ours.into_iter().chain(peer).collect())
+}
+
+/// The median query, as the pointer jumps about a picture that the room fills.
+fn in_step(input: &Input, step: &Step) -> Result<Duration> {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("room.svg");
+    fs::write(&file, input.svg())?;
+    let room = input.room.size();
+    let Point { x, y } = room * (512.0 / room.x.max(room.y));
+    let options =
+        [format!("--scene={}", file.display()), format!("--size={}x{}", x.ceil(), y.ceil())];
+    Ok(step.times(&options, FRAMES)?.shadows)
 }
 
 fn in_motion(input: &Input, plan: &Plan, scene: &Scene) -> Result<Vec<String>> {
@@ -153,7 +141,7 @@ fn triangles(viewer: Point) -> Vec<Wall> {
     [(6.0, 1.0), (-4.0, 5.0), (-3.0, -7.0)].into_iter().flat_map(triangle).collect()
 }
 
-/// The mean of each viewer's quickest query. The viewers take turns, as in `cgal.cpp`: asking the
+/// The median of each viewer's quickest query. The viewers take turns, as in `cgal.cpp`: asking the
 /// same thing twice running would flatter whoever gains most from the processor's caches.
 fn each<T>(viewers: &[Point], query: impl Fn(Point) -> T) -> Duration {
     let mut best = vec![Duration::MAX; viewers.len()];
@@ -162,17 +150,7 @@ fn each<T>(viewers: &[Point], query: impl Fn(Point) -> T) -> Duration {
             *best = quickest(1, || query(viewer)).min(*best);
         }
     }
-    best.iter().sum::<Duration>() / viewers.len() as u32
-}
-
-/// The mean of one query from each viewer, with the caches as a frame would leave them.
-fn after_a_frame<T>(viewers: &[Point], query: impl Fn(Point) -> T) -> Duration {
-    let mut frame = vec![0_u8; FRAME_BYTES];
-    let time = |&viewer: &Point| {
-        black_box(&mut frame).iter_mut().step_by(64).for_each(|byte| *byte = byte.wrapping_add(1));
-        quickest(1, || query(viewer))
-    };
-    viewers.iter().map(time).sum::<Duration>() / viewers.len() as u32
+    median(best)
 }
 
 fn agree(ours: f64, theirs: f64) -> bool {

@@ -1,6 +1,7 @@
 //! The inputs, which every contestant gets alike.
 
 use std::f64::consts::TAU;
+use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -52,6 +53,21 @@ impl Input {
         let drawing = read().with_context(|| format!("cannot load {}", path.display()))?;
         let name = path.file_name().unwrap_or_default().display().to_string();
         Ok(Self::new(name, drawing.room, drawing.walls()))
+    }
+
+    /// The same walls as a file that a step can open.
+    pub fn svg(&self) -> String {
+        let (Point { x, y }, Point { x: width, y: height }) = (self.room.min(), self.room.size());
+        let mut path = String::new();
+        for [from, to] in &self.walls {
+            write!(path, "M{} {}L{} {}", from.x, from.y, to.x, to.y)
+                .expect("a string takes any text");
+        }
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}">
+                 <path d="{path}" stroke="black"/>
+               </svg>"#
+        )
     }
 
     fn new(name: String, room: Room, walls: Vec<Wall>) -> Self {
