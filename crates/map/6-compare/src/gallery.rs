@@ -53,12 +53,13 @@ impl Gallery {
     /// Brings the `shown` pictures up to date, and the ray-traced one that they are held against.
     pub fn update(&mut self, gl: &Gl, frame: &Frame, shot: Shot, shown: [Technique; 2]) {
         let Self { painter, pictures, tracing } = self;
-        if tracing.take_if(|(old, _)| *old != shot).is_some() {
+        let last = tracing.take_if(|(old, _)| *old != shot).map(|(_, tracer)| tracer);
+        if last.is_some() {
             pictures.iter_mut().for_each(Picture::discard);
         }
         let [projection, map, rays] = pictures;
         let (_, tracer) = tracing.get_or_insert_with(|| {
-            (shot, frame.time_shadow(|| Tracer::new(&painter.stage.shapes, &shot)))
+            (shot, frame.time_shadow(|| Tracer::new(&painter.stage.shapes, &shot, last)))
         });
         if !tracer.is_finished() {
             // Soft shadows take many rays, so a window gathers them over several frames.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use glkit::Instant;
 use glkit::prelude::*;
+use rayon::prelude::*;
 
 /// A pixel is wrong when a channel is off by more than this, out of 255.
 pub const TOLERANCE: u8 = 12;
@@ -67,6 +68,6 @@ impl Picture {
         let unlike = |(a, b): &(&[u8; 4], &[u8; 4])| {
             a != b && (0..3).any(|channel| a[channel].abs_diff(b[channel]) > TOLERANCE)
         };
-        ours.iter().zip(theirs).filter(unlike).count() as f32 / ours.len() as f32
+        ours.par_iter().zip(theirs).filter(unlike).count() as f32 / ours.len() as f32
     }
 }

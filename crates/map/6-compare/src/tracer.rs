@@ -17,6 +17,7 @@ const SOFT_SAMPLES: usize = 64;
 pub struct Tracer {
     world: World,
     size: Size,
+    /// Row by row, from the top.
     patches: Vec<Patch>,
     /// The points of the light, of which the first `traced` are done.
     samples: Vec<Vec3>,
@@ -28,8 +29,8 @@ pub struct Tracer {
 /// Those pixels of a tile that show a surface.
 #[derive(Default)]
 struct Patch {
-    /// Where each is in the mask.
-    pixels: Vec<usize>,
+    /// Where each is in the part of the mask that its row of tiles covers.
+    pixels: Vec<u32>,
     /// Where its shadow rays start: just clear of the surface.
     starts: Vec<Vec3>,
     /// How many of them have been blocked.
@@ -37,27 +38,32 @@ struct Patch {
 }
 
 impl Tracer {
-    /// Finds what each pixel shows. The mesh has moved, so its tree is built afresh.
-    pub fn new(shapes: &scene::Shapes, shot: &Shot) -> Self {
+    /// Finds what each pixel shows. The mesh has moved, so its tree is built afresh. The
+    /// `last` tracer lends its memory, as fresh memory would cost more than the shadow rays do.
+    pub fn new(shapes: &scene::Shapes, shot: &Shot, last: Option<Self>) -> Self {
         let start = Instant::now();
         let world = World::new(shapes.meshes_at(shot.time).map(Shape::Mesh).into());
         let (Size { width, height }, Camera { eye, target, fov, .. }) = (shot.size, shot.camera);
         let camera = raytrace::Camera::new(eye, target, fov, [width, height]);
-        let look = |tile: Tile| {
+        let look = |(patch, tile): (&mut Patch, Tile)| {
             let hits = world.first_hits(eye, &camera.directions(tile, vec2(0.5, 0.5)));
-            let mut patch = Patch::default();
-            patch.pixels.reserve(hits.len());
-            patch.starts.reserve(hits.len());
-            for ([x, y], hit) in tile.pixels().zip(hits) {
+            // A texture's first row is its bottom one.
+            let bottom = height.min(tile.corner()[1] + Tile::SIDE) - 1;
+            patch.pixels.clear();
+            patch.starts.clear();
+            for ([x, y], hit) in tile.pixels().zip(&hits) {
                 let Some(hit) = hit else { continue };
-                // A texture's first row is its bottom one.
-                patch.pixels.push(((height - 1 - y) * width + x) as usize);
+                patch.pixels.push((bottom - y) * width + x);
                 patch.starts.push(hit.point + hit.normal * hit.error);
             }
-            patch.blocked = vec![0; patch.pixels.len()];
-            patch
+            patch.blocked.clear();
+            patch.blocked.resize(patch.pixels.len(), 0);
         };
-        let patches = Tile::cover([width, height]).into_par_iter().map(look).collect();
+        let mut tiles = Tile::cover([width, height]);
+        tiles.sort_by_key(|tile| tile.corner()[1]);
+        let mut patches = last.map(|last| last.patches).unwrap_or_default();
+        patches.resize_with(tiles.len(), Patch::default);
+        patches.par_iter_mut().zip(tiles).for_each(look);
         let samples = samples(shot.light(), shot.light_radius);
         Self { world, size: shot.size, patches, samples, traced: 0, cost: start.elapsed() }
     }
@@ -88,11 +94,15 @@ impl Tracer {
         let levels: Vec<_> =
             (0..=self.traced).map(|blocked| 255 - (255 * blocked / self.traced) as u8).collect();
         let mut mask = vec![255; self.size.area()];
-        for patch in &self.patches {
-            for (&pixel, &blocked) in patch.pixels.iter().zip(&patch.blocked) {
-                mask[pixel] = levels[usize::from(blocked)];
+        let (width, side) = (self.size.width as usize, Tile::SIDE as usize);
+        let rows = self.patches.par_chunks(width.div_ceil(side));
+        mask.par_rchunks_mut(side * width).zip(rows).for_each(|(band, row)| {
+            for patch in row {
+                for (&pixel, &blocked) in patch.pixels.iter().zip(&patch.blocked) {
+                    band[pixel as usize] = levels[usize::from(blocked)];
+                }
             }
-        }
+        });
         mask
     }
 }
