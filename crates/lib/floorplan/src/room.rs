@@ -64,6 +64,7 @@ impl Room {
     }
 
     /// The nearest point of the grid that is in the room or on its edge.
+    #[inline]
     pub fn nearest(&self, point: Point) -> Point {
         self.point(self.pixel(point))
     }
@@ -80,14 +81,20 @@ impl Room {
             .map(swap))
     }
 
+    #[inline]
     pub(crate) fn pixel(&self, point: Point) -> Pixel {
-        let round = |value: f64, min, max| (value.clamp(min, max) / self.step).round() as i64;
+        let round = |value: f64, min, max| {
+            // As `f64::round`, which on x86-64 is a call into code that a frame has left cold.
+            let steps = value.clamp(min, max) / self.step;
+            (steps + 0.5_f64.next_down().copysign(steps)) as i64
+        };
         Pixel {
             x: round(point.x, self.min.x, self.max.x),
             y: round(point.y, self.min.y, self.max.y),
         }
     }
 
+    #[inline]
     pub(crate) fn point(&self, pixel: Pixel) -> Point {
         Point::new(pixel.x as f64, pixel.y as f64) * self.step
     }
