@@ -47,6 +47,7 @@ fn main() -> Result<()> {
             "Corners seen",
             "Set-up",
             "In the step",
+            "With tiny frames",
             "Alone",
             "CGAL's set-up",
             "Its query",
@@ -73,7 +74,7 @@ fn at_rest(
     let Input { name, room, walls, viewers } = input;
     let set_up = quickest(1, || Scene::new(*room, walls));
     let query = each(viewers, |viewer| scene.visible_from(viewer));
-    let in_step = in_step(input, step)?;
+    let (in_step, undisturbed) = (in_step(input, step, 512.0)?, in_step(input, step, 32.0)?);
     let regions: Vec<_> = viewers.iter().map(|&viewer| scene.visible_from(viewer)).collect();
     let corners = regions.iter().map(|region| region.corners.len()).sum::<usize>() / regions.len();
 
@@ -87,17 +88,25 @@ fn at_rest(
         let lead = |ours| ratio(theirs.query, ours);
         peer = [show(theirs.set_up), show(theirs.query), lead(in_step), lead(query)];
     }
-    let ours = [name.clone(), corners.to_string(), show(set_up), show(in_step), show(query)];
+    let ours = [
+        name.clone(),
+        corners.to_string(),
+        show(set_up),
+        show(in_step),
+        show(undisturbed),
+        show(query),
+    ];
     Ok(ours.into_iter().chain(peer).collect())
 }
 
-/// The median query, as the pointer jumps about a picture that the room fills.
-fn in_step(input: &Input, step: &Step) -> Result<Duration> {
+/// The median query, as the pointer jumps about a picture that the room fills. Drawing a large
+/// one in software empties the processor's caches.
+fn in_step(input: &Input, step: &Step, longer_side: f64) -> Result<Duration> {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("room.svg");
     fs::write(&file, input.svg())?;
     let room = input.room.size();
-    let Point { x, y } = room * (512.0 / room.x.max(room.y));
+    let Point { x, y } = room * (longer_side / room.x.max(room.y));
     let options =
         [format!("--scene={}", file.display()), format!("--size={}x{}", x.ceil(), y.ceil())];
     Ok(step.times(&options, FRAMES)?.shadows)
