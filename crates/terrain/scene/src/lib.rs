@@ -1,6 +1,7 @@
 //! What the terrain steps use and do not teach: the heights, the sun, and the drawing of both.
 
 mod account;
+mod diffuse;
 mod ground;
 mod mesh;
 mod scenery;

@@ -1,34 +1,18 @@
 //! What a verdict is told of a picture that no GL call drew: one hit, and the rays that the lesson
 //! casts from it.
 
-use std::cell::RefCell;
-
 use glkit::prelude::*;
 use glkit::{Item, Items, Numbers};
+use scenes::{Colour, Light};
 
 use crate::exposure::{Shade, pinhole, spread};
 use crate::picture::levels;
-use crate::{Colour, Hit, Light, Scene};
+use crate::scene::{Hit, Scene};
+use crate::watch::{Ray, rays_of};
 
 /// How many lights, and how many rays, are told of.
 const MOST_TOLD: usize = 3;
 const LAMP_SAMPLES: u32 = 256;
-
-thread_local! {
-    /// The shadow rays that are cast on this thread, while anyone is asking.
-    static CAST: RefCell<Option<Vec<Ray>>> = const { RefCell::new(None) };
-}
-
-pub struct Ray {
-    pub start: Vec3,
-    /// None, if it goes on for ever.
-    pub end: Option<Vec3>,
-    pub is_blocked: bool,
-}
-
-pub fn note(rays: impl Iterator<Item = Ray>) {
-    CAST.with_borrow_mut(|cast| cast.as_mut().map(|cast| cast.extend(rays)));
-}
 
 pub fn describe(frame: &Frame, scene: &Scene, samples: u32, shade: Shade) {
     let camera = pinhole(frame.camera, frame.size);
@@ -47,9 +31,7 @@ pub fn describe(frame: &Frame, scene: &Scene, samples: u32, shade: Shade) {
 
 /// What the lesson makes of one hit, and the rays that it casts to do so.
 fn shade_alone(hit: Hit, sample: Vec2, shade: Shade) -> (Option<Colour>, Vec<Ray>) {
-    CAST.set(Some(Vec::new()));
-    let colour = shade(&[hit], sample).first().copied();
-    (colour, CAST.take().unwrap_or_default())
+    rays_of(|| shade(&[hit], sample).first().copied())
 }
 
 /// Where the rays to the first broad lamp end. Any even covering of its disc gives the same figures.

@@ -9,7 +9,8 @@ use raytrace::Tile;
 use scenes::Colour;
 
 use crate::picture::{Picture, edges};
-use crate::scene::{Hit, RAY_TIME, Scene};
+use crate::scene::{Hit, Scene};
+use crate::watch::ray_time;
 
 /// The lesson: a colour for each hit, given this pass's sample of the unit square.
 pub type Shade<'a> = &'a (dyn Fn(&[Hit], Vec2) -> Vec<Colour> + Sync);
@@ -93,10 +94,9 @@ impl Exposure {
         } else {
             let sample = |patch| {
                 let start = Instant::now();
-                RAY_TIME.take();
-                self.sample(patch, pass, scene, shade);
+                let rays = ray_time(|| self.sample(patch, pass, scene, shade));
                 progress.advance();
-                vec2(RAY_TIME.take().as_secs_f32(), start.elapsed().as_secs_f32())
+                vec2(rays.as_secs_f32(), start.elapsed().as_secs_f32())
             };
             // Rays and shading take turns on each core, so rays get their share of the clock.
             let [rays, all] = patches_in_hand.map(sample).sum::<Vec2>().into();

@@ -7,10 +7,12 @@ use glkit::image::{GrayImage, Luma};
 use glkit::prelude::*;
 use rayon::prelude::*;
 use raytrace::Tile;
+use scenes::{Colour, Light};
 
+use crate::account;
 use crate::exposure::{Exposure, Shade, pinhole};
 use crate::picture::Picture;
-use crate::{Colour, Hit, Scene, account};
+use crate::scene::{Hit, Scene};
 
 /// About how long a window's frame may spend tracing.
 const BUDGET: Duration = Duration::from_millis(30);
@@ -140,7 +142,7 @@ impl Scene {
         Some("A PNG of where the first light falls: 255 lit, 0 in shadow, 128 no surface");
 
     /// Offers [`Self::MASK`] to `--export`. `lit` says which of the hits the light reaches.
-    pub fn export(&self, frame: &Frame, lit: &(dyn Fn(&[Hit], &crate::Light) -> Vec<bool> + Sync)) {
+    pub fn export(&self, frame: &Frame, lit: &(dyn Fn(&[Hit], &Light) -> Vec<bool> + Sync)) {
         frame.export(|| {
             let Size { width, height } = frame.size;
             let (camera, tiles) = (pinhole(frame.camera, frame.size), Tile::cover([width, height]));

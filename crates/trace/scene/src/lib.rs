@@ -9,6 +9,7 @@ mod exposure;
 mod film;
 mod picture;
 mod scene;
+mod watch;
 
 use glkit::{Source, asset};
 

@@ -1,19 +1,10 @@
 //! A scene as a lesson sees it.
 
-use std::cell::Cell;
-use std::time::Duration;
-
-use glkit::Instant;
 use glkit::prelude::*;
 use raytrace::{Shape, World};
 use scenes::{Colour, Light, Material, Sphere};
 
-use crate::account::{self, Ray};
-
-thread_local! {
-    /// The time that this thread has spent on rays. One sum for all would make them wait in turn.
-    pub(crate) static RAY_TIME: Cell<Duration> = const { Cell::new(Duration::ZERO) };
-}
+use crate::watch::{Ray, note, timed};
 
 pub struct Scene {
     pub camera: Camera,
@@ -68,14 +59,14 @@ impl Scene {
     pub fn blocked(&self, points: &[Vec3], light: Vec3) -> Vec<bool> {
         let blocked = timed(|| self.world.blocked(points, light));
         let ray = |(&start, &is_blocked)| Ray { start, end: Some(light), is_blocked };
-        account::note(points.iter().zip(&blocked).map(ray));
+        note(points.iter().zip(&blocked).map(ray));
         blocked
     }
 
     /// Whether a ray from `start` hits anything, however far away.
     pub fn hits_anything(&self, start: Vec3, direction: Vec3) -> bool {
         let is_blocked = timed(|| self.world.first_hit(start, direction).is_some());
-        account::note([Ray { start, end: None, is_blocked }].into_iter());
+        note([Ray { start, end: None, is_blocked }].into_iter());
         is_blocked
     }
 
@@ -119,11 +110,4 @@ impl Scene {
         }
         hits
     }
-}
-
-fn timed<T>(rays: impl FnOnce() -> T) -> T {
-    let start = Instant::now();
-    let result = rays();
-    RAY_TIME.set(RAY_TIME.get() + start.elapsed());
-    result
 }
