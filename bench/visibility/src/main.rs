@@ -26,7 +26,7 @@ const MOST_FOR_PEERS: usize = 200_000;
 fn main() -> Result<()> {
     let mut names: Vec<String> = std::env::args().skip(1).collect();
     if names.is_empty() {
-        names = ["100", "1000", "10000", "100000", "1000000"].map(String::from).to_vec();
+        names = ["100", "1000", "10000", "100000"].map(String::from).to_vec();
     }
     let (cgal, step) = (Cgal::find()?, Step::build("sight-6-exact")?);
     let (mut resting, mut moving) = (Vec::new(), Vec::new());
