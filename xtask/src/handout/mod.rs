@@ -69,6 +69,9 @@ impl<'a> Handout<'a> {
         let mut handout =
             Self { course, files: BTreeMap::new(), withheld: BTreeSet::new(), strays: Vec::new() };
         COMMON.iter().try_for_each(|name| handout.add_known(&course.root.join(name)))?;
+        for library in std::fs::read_dir(course.root.join("crates/lib")).into_iter().flatten() {
+            handout.add_shaders(&library?.path())?;
+        }
         // An earlier handout may have left other worksheets in the student's folder.
         for worksheet in &course.worksheets {
             let steps = worksheet.steps.iter().filter(|step| !is_released(step));
@@ -267,7 +270,9 @@ impl<'a> Handout<'a> {
     fn stamp(&mut self) -> Result<()> {
         let version = Regex::new(r"(?m)^version\b.*")?;
         let within = |start: &str| {
-            let is_input = |name: &str| name.starts_with(start) || name.starts_with("assets/");
+            let shaders = start.replace("crates/lib/", "shaders/");
+            let is_input =
+                |name: &str| [start, &shaders, "assets/"].iter().any(|it| name.starts_with(it));
             scratch::key(Vec::from_iter(self.files.iter().filter(|(name, _)| is_input(name))))
         };
         let everything = within("");
@@ -341,4 +346,25 @@ fn refuse_stale_frames(course: &Course, worksheets: &[&Worksheet]) -> Result<()>
         "some solutions no longer match their reference frames. If the change is meant:{remedies}"
     );
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shader_that_a_handout_builds_in_is_in_it() {
+        let course = crate::testing::course();
+        let all: Vec<_> = course.worksheets.iter().collect();
+        let Handout { files, .. } =
+            Handout::gather_unproved(&course, &all, |it| it.number == 0).unwrap();
+        let pointer = Regex::new(r#"(?m)^[^/\n]*shader!\("([^"]+)", "([^"]+)"\)"#).unwrap();
+        let is_code = |name: &str| name.starts_with("crates/") && name.ends_with(".rs");
+        let code = files.iter().filter(|(name, _)| is_code(name));
+        let code: String = code.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect();
+        let wanted =
+            pointer.captures_iter(&code).map(|it| format!("shaders/{}/{}", &it[1], &it[2]));
+        let (found, lacking): (Vec<_>, Vec<_>) = wanted.partition(|it| files.contains_key(it));
+        assert!(lacking.is_empty() && found.len() > all.len(), "{lacking:?}");
+    }
 }
