@@ -96,7 +96,7 @@ pub fn check_framebuffer(watched: &Gl) -> Result<(), String> {
         }
         glow::FRAMEBUFFER_INCOMPLETE_ATTACHMENT => {
             "a texture has no size yet, or is attached in the wrong place. Colour and depth each \
-             need a format of their own, and each face or layer that is attached needs storage"
+             need a format of their own"
         }
         glow::FRAMEBUFFER_INCOMPLETE_DRAW_BUFFER | glow::FRAMEBUFFER_INCOMPLETE_READ_BUFFER => {
             "it has no colour texture, so `draw_buffers` and `read_buffer` must be `NONE`"
@@ -269,6 +269,17 @@ fn check_sampler(watched: &Gl, sampler: &active::Sampler) -> Result<(), String> 
     let Some(storage) = storage.filter(|it| reads_mipmaps && it.size.area() > 1) else {
         return Ok(());
     };
+    let gl = watched.raw();
+    if sampler.target == glow::TEXTURE_CUBE_MAP
+        && !gl.version().is_embedded
+        && !unsafe { gl.is_enabled(glow::TEXTURE_CUBE_MAP_SEAMLESS) }
+    {
+        let doubt = format!(
+            "`TEXTURE_CUBE_MAP_SEAMLESS` is off, so the mipmaps that `{name}` reads have a seam along \
+             each edge of the cube"
+        );
+        watched.doubt(Line::here(), doubt);
+    }
     let filter = names::sampling(filter);
     match storage.mipmaps {
         Mipmaps::Fresh => {}

@@ -7,11 +7,7 @@ use crate::gl::ledger::Storage;
 use crate::gl::{active, names};
 
 /// A parameter that can have no effect is left out, so that it is never blamed.
-pub fn describe(
-    gl: &Context,
-    sampler: &active::Sampler,
-    storage: Option<Storage>,
-) -> Vec<(String, String)> {
+pub fn describe(sampler: &active::Sampler, storage: Option<Storage>) -> Vec<(String, String)> {
     let is = |name, value| sampler.parameters.contains(&(name, value));
     let is_cube = sampler.target == TEXTURE_CUBE_MAP;
     let in_words = |&(name, value): &(u32, u32)| {
@@ -23,12 +19,7 @@ pub fn describe(
         };
         Some((names::sampling(name), value))
     };
-    let has_seams = is_cube && is(TEXTURE_MAG_FILTER, LINEAR) && !gl.version().is_embedded;
-    let seamless = has_seams.then(|| unsafe { gl.is_enabled(TEXTURE_CUBE_MAP_SEAMLESS) });
     (sampler.parameters.iter().filter_map(in_words))
-        .chain(
-            seamless.map(|is_on| ("TEXTURE_CUBE_MAP_SEAMLESS", if is_on { "on" } else { "off" })),
-        )
         .chain(storage.map(|storage| (Sampler::FORMAT, names::format(storage.format))))
         .map(|(name, value)| (name.into(), value.into()))
         .collect()

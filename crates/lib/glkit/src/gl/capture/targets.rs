@@ -106,7 +106,7 @@ impl Targets {
                 self.textures.len() - 1
             }
         });
-        let parameters = sampling::describe(self.gl.raw(), &sampler, storage);
+        let parameters = sampling::describe(&sampler, storage);
         capture::Sampler { name: sampler.name, unit: sampler.unit, texture, parameters }
     }
 
