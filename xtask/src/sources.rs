@@ -113,7 +113,9 @@ pub fn origins(course: &Course, folder: &Path) -> Result<BTreeMap<String, PathBu
     let mut origins = own_files(folder)?;
     let mut unread: Vec<_> = origins.values().cloned().collect();
     while let Some(file) = unread.pop() {
+        // A comment may give a pointer as an example.
         let text = files::read_text(&file)?;
+        let text: String = text.lines().filter(|line| !line.trim().starts_with("//")).collect();
         for module in MODULE.captures_iter(&text) {
             let origin = file.with_file_name(&module[1]);
             if origins.insert(format!("src/{}.rs", &module[3]), origin.clone()).is_none() {

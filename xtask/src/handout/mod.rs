@@ -353,18 +353,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_shader_that_a_handout_builds_in_is_in_it() {
+    fn a_handout_has_the_shaders_that_its_code_builds_in_and_no_others() {
         let course = crate::testing::course();
         let all: Vec<_> = course.worksheets.iter().collect();
         let Handout { files, .. } =
             Handout::gather_unproved(&course, &all, |it| it.number == 0).unwrap();
-        let pointer = Regex::new(r#"(?m)^[^/\n]*shader!\("([^"]+)", "([^"]+)"\)"#).unwrap();
+        let pointer = Regex::new(r#"shader!\("([^"]+)", "([^"]+)"\)"#).unwrap();
         let is_code = |name: &str| name.starts_with("crates/") && name.ends_with(".rs");
         let code = files.iter().filter(|(name, _)| is_code(name));
         let code: String = code.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect();
+        let code = Regex::new("//.*").unwrap().replace_all(&code, "");
         let wanted =
             pointer.captures_iter(&code).map(|it| format!("shaders/{}/{}", &it[1], &it[2]));
-        let (found, lacking): (Vec<_>, Vec<_>) = wanted.partition(|it| files.contains_key(it));
-        assert!(lacking.is_empty() && found.len() > all.len(), "{lacking:?}");
+        let shipped = files.keys().filter(|name| name.starts_with("shaders/")).cloned();
+        assert_eq!(BTreeSet::from_iter(shipped), BTreeSet::from_iter(wanted));
+        assert!(files.contains_key("shaders/stage/glow.frag"));
     }
 }
