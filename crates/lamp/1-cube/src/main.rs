@@ -29,7 +29,7 @@ impl Lesson for Room {
     const MASK: bool = true;
 
     fn new(gl: &Gl, params: &Params) -> Result<Self> {
-        let lit_vertex = shader!("lamp/0-room", "lit.vert");
+        let lit_vertex = shader!("stage", "lit.vert");
         let lit_fragment = shader!("lamp/0-room", "lit.frag");
         Ok(Self {
             stage: Stage::new(gl, &params.scene, params.mesh.as_ref())?,

@@ -24,7 +24,7 @@ pub struct CubeMap {
 
 impl CubeMap {
     pub fn new(gl: &Gl) -> Result<Self> {
-        let vertex_shader = shader!("lamp/0-room", "lit.vert");
+        let vertex_shader = shader!("stage", "lit.vert");
         let program = Program::new(gl, vertex_shader, shader!("lamp/3-variance", "distance.frag"))?;
         let depth = Texture::new(gl, Format::Depth24, (1, 1))?;
         let framebuffer = Framebuffer::new(gl, None, Some(&depth))?;

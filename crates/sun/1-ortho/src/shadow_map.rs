@@ -11,7 +11,7 @@ pub struct ShadowMap {
 
 impl ShadowMap {
     pub fn new(gl: &Gl) -> Result<Self> {
-        let vertex_shader = shader!("sun/0-avenue", "lit.vert");
+        let vertex_shader = shader!("stage", "lit.vert");
         let program = Program::new(gl, vertex_shader, shader!("sun/1-ortho", "depth.frag"))?;
         let texture = Texture::new(gl, Format::Depth24, (1, 1))?;
         let framebuffer = Framebuffer::new(gl, None, Some(&texture))?;

@@ -35,7 +35,7 @@ impl Lesson for Avenue {
     const MASK: bool = true;
 
     fn new(gl: &Gl, params: &Params) -> Result<Self> {
-        let lit_vertex = shader!("sun/0-avenue", "lit.vert");
+        let lit_vertex = shader!("stage", "lit.vert");
         let lit_fragment = shader!("sun/2-fit", "lit.frag");
         Ok(Self {
             stage: Stage::new(gl, &params.scene, params.mesh.as_ref())?,

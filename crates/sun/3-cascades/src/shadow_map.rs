@@ -13,7 +13,7 @@ pub struct ShadowMap {
 
 impl ShadowMap {
     pub fn new(gl: &Gl) -> Result<Self> {
-        let vertex_shader = shader!("sun/0-avenue", "lit.vert");
+        let vertex_shader = shader!("stage", "lit.vert");
         let program = Program::new(gl, vertex_shader, shader!("sun/1-ortho", "depth.frag"))?;
         unsafe {
             let (texture, framebuffer) = (gl.create_texture()?, gl.create_framebuffer()?);

@@ -39,7 +39,7 @@ impl Lesson for Rotunda {
 
     fn new(gl: &Gl, params: &Params) -> Result<Self> {
         let (stage, caster) = scene::load(gl, &params.scene, params.mesh.as_ref())?;
-        let lit_vertex = shader!("volume/0-scene", "lit.vert");
+        let lit_vertex = shader!("stage", "lit.vert");
         let lit_fragment = shader!("volume/0-scene", "lit.frag");
         let lit = Program::new(gl, lit_vertex, lit_fragment)?;
         Ok(Self { stage, lit, volume: Volume::new(gl, caster)? })
