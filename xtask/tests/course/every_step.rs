@@ -2,6 +2,7 @@
 
 use files::MEGABYTE;
 use judge::Verdict;
+use regex_lite::Regex;
 use walkdir::WalkDir;
 use xtask::course::Judge;
 use xtask::examiner::Examiner;
@@ -43,6 +44,27 @@ fn has_its_lesson_and_if_it_is_an_exercise_a_task_and_hints() {
         if spec.judge != Judge::None {
             assert!(lesson.lines().any(|line| line == "## Task"), "{step} has no task");
             assert!(spec.hints.len() >= 2, "{step} needs hints");
+        }
+    }
+}
+
+#[test]
+fn suggests_nothing_that_takes_more_than_its_controls_without_saying_so() {
+    let code = Regex::new("`([^`]+)`").unwrap();
+    // GL's names stand in questions that the reader is only to think about.
+    let is_constant = |word: &str| word.chars().all(|it| it.is_ascii_uppercase() || it == '_');
+    for step in course().steps() {
+        let read = |name| files::read_text(&step.folder.join(name)).unwrap().replace("\r\n", "\n");
+        let (lesson, main) = (read("README.md"), read("src/main.rs"));
+        let items = lesson.split("## Try next\n").nth(1).and_then(|it| it.split("\n\n").next());
+        let items = items.unwrap_or_default().split("\n- ");
+        for item in
+            items.filter(|it| !it.starts_with("*Edit ") && !it.starts_with("*In a terminal"))
+        {
+            let is_control = |word: &str| main.contains(&format!("\n    {word}: "));
+            let is_doable =
+                code.captures_iter(item).all(|it| is_control(&it[1]) || is_constant(&it[1]));
+            assert!(is_doable, "{step}: see Demos in docs/formats/book.md, for\n{item}");
         }
     }
 }
