@@ -29,10 +29,8 @@ impl Lesson for Ratio {
         })
     }
 
-    fn input(&mut self, event: Event, frame: &Frame, _params: &mut Params) {
-        if let Event::Click | Event::Drag { .. } = event {
-            self.diagram.drag(frame);
-        }
+    fn input(&mut self, event: Event, frame: &Frame, params: &mut Params) {
+        self.diagram.input(event, frame, vec2(params.light_x, params.light_y));
     }
 
     fn draw(&mut self, gl: &Gl, frame: &Frame, params: &Params) {

@@ -12,15 +12,42 @@ use sheet::Sheet;
 pub use sheet::{CENTRE, half_view};
 use text::{Anchor, Lettering, number};
 
+/// A point that is dragged this near to its own ray keeps to it.
+const RAY_GRIP: f32 = 0.25;
+
 pub struct Diagram {
     pen: Pen,
     lettering: Lettering,
     dragged_to: Vec2,
+    /// Where the mouse and the point were, when the latest drag began.
+    grasp: Option<[Vec2; 2]>,
 }
 
 impl Diagram {
     pub fn new(gl: &Gl) -> Result<Self> {
-        Ok(Self { pen: Pen::new(gl)?, lettering: Lettering::new(gl)?, dragged_to: CENTRE })
+        Ok(Self {
+            pen: Pen::new(gl)?,
+            lettering: Lettering::new(gl)?,
+            dragged_to: CENTRE,
+            grasp: None,
+        })
+    }
+
+    /// Answers a click or a drag. No hand is steady enough to follow a ray, so the ray holds on.
+    pub fn input(&mut self, event: Event, frame: &Frame, light: Vec2) {
+        match event {
+            Event::Click => {
+                self.grasp = None;
+                self.drag(frame);
+            }
+            Event::Drag { from } => {
+                self.grasp.take_if(|[mouse, _]| *mouse != from);
+                let [_, start] = *self.grasp.get_or_insert([from, self.dragged_to]);
+                self.drag(frame);
+                self.dragged_to = held_to_ray([light, start], self.dragged_to);
+            }
+            Event::Key(_) => {}
+        }
     }
 
     /// Moves the point to the mouse.
@@ -125,6 +152,15 @@ impl Diagram {
         sheet.write("Similar triangles", sheet.above(-1.0), Anchor::MIDDLE, 0.38, PENCIL);
         sheet
     }
+}
+
+/// The place on a falling ray that is level with `place`, if that is near; and else `place`.
+fn held_to_ray([light, through]: [Vec2; 2], place: Vec2) -> Vec2 {
+    let (ray, drop) = (through - light, light.y - place.y);
+    let level = light + ray * (drop / -ray.y);
+    let is_near =
+        ray.y < 0.0 && drop > 0.0 && (level.x - place.x).abs() * -ray.y < RAY_GRIP * ray.norm();
+    if is_near { vec2(level.x, place.y) } else { place }
 }
 
 fn describe(frame: &Frame, light: Vec2, point: Vec2, result: &[f32]) {
