@@ -40,7 +40,9 @@ jobs:
       - name: Let bubblewrap make the grader's sandbox, which Ubuntu's default denies
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run ${{ matrix.stages }}
-      # Its tests have built it.
+      - name: Build the book with every demo, of which its tests build only some
+        if: matrix.rust != 'stable'
+        run: source .ci/setup && cargo xtask book
       - if: matrix.rust != 'stable'
         uses: actions/upload-pages-artifact@v3
         with:

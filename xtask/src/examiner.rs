@@ -9,7 +9,7 @@ use judge::{Exam, Findings, Known, Signature, Symptom, Verdict};
 use probe::{Answer, Probe};
 
 use crate::course::Step;
-use crate::mistakes::Mistakes;
+use crate::mistakes::{Mistakes, Variant};
 use crate::program::{Program, Run};
 
 /// Only the frames are read at first, so that a pass pays for nothing else.
@@ -80,8 +80,7 @@ impl Examiner {
         ask: impl Fn(&[Probe]) -> Result<Run>,
     ) -> Result<()> {
         let Verdict::Wrong(findings) = verdict else { return Ok(()) };
-        if let Some(probes) = self.follow_up(findings).filter(|_| findings.diagnosis.is_empty()) {
-            let name = probes.last().map_or("", |probe| &probe.name);
+        if let Some(name) = findings.unexplained_frame() {
             let Ok(right) = Answer::load_capture(&self.step.frames(), name) else {
                 let step = &self.step;
                 findings.remark = Some(format!(
@@ -96,19 +95,20 @@ impl Examiner {
         Ok(())
     }
 
-    /// The mistakes that have been blessed.
     pub fn known(&self) -> Result<Vec<Known>> {
-        let file = Self::signatures_file(&self.step);
+        let known = |(mistake, signature): (Variant, _)| {
+            let symptom = files::read_image(&mistake.symptom_file(&self.step))?.into_rgba8();
+            Ok(Known { message: mistake.message, symptom: Symptom(symptom), signature })
+        };
+        Self::blessed(&self.step)?.into_iter().map(known).collect()
+    }
+
+    /// The mistakes that have been blessed, each with what was found of it.
+    pub fn blessed(step: &Step) -> Result<Vec<(Variant, Signature)>> {
+        let file = Self::signatures_file(step);
         let mut signatures: Signatures =
             if file.exists() { files::read_json(&file)? } else { return Ok(Vec::new()) };
-        let mut known = Vec::new();
-        for mistake in Mistakes::of(&self.step)?.wrong {
-            if let Some(signature) = signatures.remove(&mistake.name) {
-                let symptom =
-                    Symptom(files::read_image(&mistake.symptom_file(&self.step))?.into_rgba8());
-                known.push(Known { message: mistake.message, symptom, signature });
-            }
-        }
-        Ok(known)
+        let signed = |mistake: Variant| signatures.remove(&mistake.name).map(|it| (mistake, it));
+        Ok(Mistakes::of(step)?.wrong.into_iter().filter_map(signed).collect())
     }
 }

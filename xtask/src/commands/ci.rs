@@ -18,7 +18,7 @@ const OTHER_SYSTEMS: [(&str, &str); 3] = [
         "aarch64-apple-darwin",
         "-p glkit -p xtask -p basics-standalone -p raytrace -p sunsweep -p visibility",
     ),
-    ("wasm32-unknown-unknown", "-p glkit -p terrain-scene"),
+    ("wasm32-unknown-unknown", "-p glkit -p terrain-scene -p webjudge"),
 ];
 
 /// Two lanes run at once. The second only computes, and holds no lock that the first needs. It fills

@@ -121,6 +121,7 @@ impl<'a> Handout<'a> {
                 (file.file_name().unwrap_or_default().to_string_lossy(), self.name(file));
             let is_known = match name.rsplit_once('.').unwrap_or_default() {
                 ("main" | "lib" | "mod" | "build", "rs") => true,
+                ("package" | "package-lock", "json") => true,
                 (module, "rs") => {
                     code.contains(&format!("mod {module};"))
                         || within.contains("/examples/")

@@ -6,10 +6,18 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use base64::prelude::*;
-use image::RgbaImage;
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
+
+/// WebDriver's names for these keys.
+pub const TAB: &str = "\u{e004}";
+pub const ENTER: &str = "\u{e007}";
+pub const ESCAPE: &str = "\u{e00c}";
+pub const PAGE_DOWN: &str = "\u{e00f}";
+pub const END: &str = "\u{e010}";
+pub const HOME: &str = "\u{e011}";
+pub const RIGHT: &str = "\u{e014}";
+pub const SELECT_ALL: &str = "\u{e009}a\u{e000}";
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -59,8 +67,9 @@ impl Browser {
 
         let mut flags = vec![
             "--headless",
-            "--use-angle=swiftshader",
-            "--enable-unsafe-swiftshader",
+            // Mesa, as for the desktop. Chromium's own renderer places corners more coarsely.
+            "--use-angle=gl-egl",
+            "--ignore-gpu-blocklist",
             "--disable-quic",
             "--disable-background-networking",
             "--disable-component-update",
@@ -113,6 +122,71 @@ impl Browser {
         self.post(&format!("{}/value", self.element(selector)), json!({ "text": keys }));
     }
 
+    /// Presses keys wherever the keyboard is.
+    pub fn keys(&self, keys: &str) {
+        let stroke = |key: char| ["keyDown", "keyUp"].map(|it| json!({ "type": it, "value": key }));
+        self.act("key", keys.chars().flat_map(stroke).collect());
+    }
+
+    /// Drags the mouse through places that are shares of an element's width and height. With one
+    /// place, that is a click.
+    pub fn drag(&self, selector: &str, places: &[[f64; 2]]) {
+        let mut actions = Vec::from_iter(places.iter().map(|&it| self.at(selector, it)));
+        actions.iter_mut().for_each(|it| it["type"] = "pointerMove".into());
+        actions.insert(1, json!({ "type": "pointerDown", "button": 0 }));
+        actions.push(json!({ "type": "pointerUp", "button": 0 }));
+        self.act("pointer", actions);
+    }
+
+    /// Turns the wheel by a notch, over an element's middle.
+    pub fn wheel(&self, selector: &str) {
+        let at = self.at(selector, [0.5; 2]);
+        let scroll =
+            json!({ "type": "scroll", "x": at["x"], "y": at["y"], "deltaX": 0, "deltaY": 100 });
+        self.act("wheel", vec![scroll]);
+    }
+
+    fn at(&self, selector: &str, [x, y]: [f64; 2]) -> Value {
+        self.eval(&format!(
+            "(({{ left, top, width, height }}) => \
+              ({{ x: Math.round(left + {x} * width), y: Math.round(top + {y} * height) }}))\
+             (document.querySelector({}).getBoundingClientRect())",
+            json!(selector)
+        ))
+    }
+
+    fn act(&self, device: &str, actions: Vec<Value>) {
+        let source = json!({ "type": device, "id": device, "actions": actions });
+        self.post("/actions", json!({ "actions": [source] }));
+    }
+
+    pub fn resize(&self, width: u32, height: u32) {
+        let screen =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        self.devtools("Emulation.setDeviceMetricsOverride", screen);
+    }
+
+    /// A command of Chromium's own protocol.
+    pub fn devtools(&self, command: &str, parameters: Value) {
+        self.post("/goog/cdp/execute", json!({ "cmd": command, "params": parameters }));
+    }
+
+    /// A property of the first element that fits a selector.
+    pub fn get(&self, selector: &str, property: &str) -> Value {
+        self.eval(&format!("document.querySelector({}).{property}", json!(selector)))
+    }
+
+    /// What an element shows.
+    pub fn text(&self, selector: &str) -> String {
+        self.get(selector, "innerText").as_str().unwrap().into()
+    }
+
+    /// The addresses of all that the page has fetched.
+    pub fn fetched(&self) -> Vec<String> {
+        let names = self.eval("performance.getEntriesByType('resource').map(it => it.name)");
+        serde_json::from_value(names).unwrap()
+    }
+
     /// Errors in the console since this was last asked. WebGL's own are only warnings there.
     pub fn errors(&self) -> Vec<String> {
         let log = self.post("/se/log", json!({ "type": "browser" }));
@@ -125,20 +199,6 @@ impl Browser {
             .filter(is_error)
             .map(|it| it["message"].to_string())
             .collect()
-    }
-
-    /// An expression of `canvas`, once the demo has had time to answer what was done to it.
-    pub fn after_two_frames(&self, expression: &str) -> Value {
-        self.eval(&format!(
-            "new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))\
-             .then(() => document.querySelector('#demo canvas')).then(canvas => {expression})"
-        ))
-    }
-
-    pub fn canvas(&self) -> RgbaImage {
-        let url = self.after_two_frames("canvas.toDataURL()");
-        let png = BASE64_STANDARD.decode(url.as_str().unwrap().split_once(',').unwrap().1).unwrap();
-        image::load_from_memory(&png).unwrap().into_rgba8()
     }
 }
 

@@ -6,14 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use xtask::sources::Sources;
 
-use crate::browser::{Browser, eventually};
+use crate::browser::{Browser, ENTER, ESCAPE, RIGHT, TAB, eventually};
 use crate::{COURSE, SITE, page, steps_to_open};
-
-/// WebDriver's names for these keys.
-const TAB: &str = "\u{e004}";
-const ENTER: &str = "\u{e007}";
-const ESCAPE: &str = "\u{e00c}";
-const RIGHT: &str = "\u{e014}";
 
 /// Text needs no WebGL, and is drawn far sooner without a GPU that is made of software.
 fn reader() -> Browser {
@@ -95,7 +89,10 @@ fn search_holds_no_hint_and_no_solution() {
     let index = letters(&bodies.concat());
     assert!(index.contains("NoGLcallisnew"));
     for step in COURSE.steps().filter(|step| step.is_released()) {
-        let lesson = letters(&files::read_text(&step.readme()).unwrap());
+        // What a task gives stays in the later steps.
+        let so_far = COURSE.siblings(step).filter(|it| it.number <= step.number);
+        let lesson =
+            letters(&String::from_iter(so_far.map(|it| files::read_text(&it.readme()).unwrap())));
         let code = Sources::of_step(&COURSE, step).unwrap().text("src/main.rs");
         let lines = Vec::from_iter(code.lines());
         let code = lines.chunks(4).map(<[_]>::concat);
@@ -140,7 +137,7 @@ fn every_page_can_be_read_on_a_phone_and_fetches_only_from_the_site() {
          }}
          if (isWide(main)) fault('too wide when enlarged', main);
          const fetched = performance.getEntriesByType('resource').map(it => it.name);
-         faults.push(...fetched.filter(it => !it.startsWith({site}) || it.endsWith('.wasm')));
+         faults.push(...fetched.filter(it => !it.startsWith({site}) || /wasm$|[/]demo[/]\\w+.js$/.test(it)));
          return faults"
     );
     let mut faults = Vec::new();

@@ -7,7 +7,7 @@ use nalgebra_glm::{Mat4, Vec2};
 use web_time::Instant;
 
 use crate::gl::Recording;
-use crate::{Camera, Export, Items, Progress, Size};
+use crate::{Camera, Export, Items, Key, Progress, Size};
 
 /// One frame to draw.
 pub struct Frame {
@@ -45,6 +45,7 @@ pub(crate) struct Replies {
     pub items: Vec<Items>,
     pub recording: Option<Recording>,
     pub notes: Vec<String>,
+    pub buttons: Vec<(String, Key)>,
     pub redraw: bool,
     pub keep_camera: bool,
 }
@@ -103,6 +104,11 @@ impl Frame {
     /// Shows a line of text in the panel, for this frame.
     pub fn note(&self, text: impl Into<String>) {
         self.replies().notes.push(text.into());
+    }
+
+    /// Shows a button in the panel, for this frame, that does what a key does. A phone has no keys.
+    pub fn button(&self, label: impl Into<String>, key: Key) {
+        self.replies().buttons.push((label.into(), key));
     }
 
     /// Asks for another frame even if time is paused, to go on refining the picture.

@@ -28,6 +28,10 @@ pub trait Lesson: Sized + 'static {
     /// Whether `--export` writes the picture that is drawn while [`Frame::is_mask`] is true.
     const MASK: bool = false;
 
+    /// The names of two parameters, if the picture has an angle of `angle + speed * time` degrees.
+    /// The controls then show and set that angle as it is now, and a new speed does not move it.
+    const TURNS: Option<[&str; 2]> = None;
+
     /// Creates the GL objects. When a file that this read is saved, it is called again, and the
     /// old lesson runs on if it fails.
     fn new(gl: &Gl, params: &Self::Params) -> Result<Self>;
@@ -103,6 +107,7 @@ pub(crate) trait Instance {
     fn camera(&self) -> Option<Camera>;
     fn input(&mut self, event: Event, frame: &Frame);
     fn replay(&self) -> u32;
+    fn turns(&self) -> Option<[&'static str; 2]>;
 }
 
 struct Slot<L: Lesson> {
@@ -138,5 +143,9 @@ impl<L: Lesson> Instance for Slot<L> {
 
     fn replay(&self) -> u32 {
         self.lesson.as_ref().map_or(0, |lesson| lesson.replay(&self.params))
+    }
+
+    fn turns(&self) -> Option<[&'static str; 2]> {
+        L::TURNS
     }
 }

@@ -178,6 +178,12 @@ pub(crate) fn set_file(params: Vec<Param>, name: &str, file: Source) -> Result<(
     Ok(())
 }
 
+/// The parameter `name`, if it is a plain number.
+pub(crate) fn number<'a>(params: Vec<Param<'a>>, name: &str) -> Option<&'a mut f32> {
+    let Control::Number(number, _) = find(params, name).ok()?.control else { return None };
+    Some(number)
+}
+
 fn find<'a>(params: Vec<Param<'a>>, name: &str) -> Result<Param<'a>> {
     let names: Vec<_> = params.iter().map(|param| param.name).collect();
     let unknown =

@@ -7,7 +7,7 @@ use crate::camera::Orbit;
 use crate::frame::Replies;
 use crate::gl::{Recording, Screen, State, Wanted};
 use crate::lesson::Instance;
-use crate::{Camera, Event, Frame, Gl, Size, inspection};
+use crate::{Camera, Event, Frame, Gl, Size};
 
 /// The time between two frames where there is no clock.
 pub const TICK: f32 = 1.0 / 60.0;
@@ -122,12 +122,6 @@ impl Player {
         let recording = draw(self).recording;
         self.wanted = None;
         recording
-    }
-
-    /// The present picture's calls, and one pixel's history, in words.
-    pub fn inspect(&mut self, pixel: [u32; 2]) -> Option<String> {
-        let wanted = Wanted { focus: Some(pixel), ..Wanted::default() };
-        Some(inspection::report(&self.record(wanted, |player| player.still(0))?.capture, pixel))
     }
 
     pub fn input(&mut self, event: Event) -> Replies {

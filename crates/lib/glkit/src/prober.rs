@@ -71,18 +71,6 @@ impl Prober {
         Ok((player, refused))
     }
 
-    /// What `--inspect` prints of the latest probe's frame.
-    #[cfg(target_arch = "wasm32")]
-    pub fn inspect(&mut self, pixel: [u32; 2]) -> Option<String> {
-        self.last.as_mut()?.1.inspect(pixel)
-    }
-
-    /// Shows the latest answer in the default framebuffer.
-    #[cfg(target_arch = "wasm32")]
-    pub fn present(&self) {
-        self.last.iter().for_each(|(_, player, _)| player.screen.present());
-    }
-
     /// A parameter that the lesson lacks is reported, and the probe is drawn all the same: an
     /// unfinished exercise should hear about its picture.
     fn load(&self, probe: &Probe, screen: Screen) -> Result<(Player, Vec<String>)> {

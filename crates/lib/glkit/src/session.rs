@@ -1,5 +1,6 @@
 //! A lesson with someone watching: the clock, the mouse and the keys, on any platform.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,12 +10,13 @@ use web_time::Instant;
 use crate::camera::Orbit;
 use crate::frame::Replies;
 use crate::gl::{Screen, Wanted};
+use crate::inspection::words;
 use crate::player::Player;
 use crate::smoothing::Smoothing;
-use crate::{Event, Key, Size, inspection};
+use crate::{Event, Key, Param, Size, params};
 
-/// How many seconds the time scrubber spans. It moves on with the time.
-pub const SCRUBBER_SPAN: f32 = 20.0;
+/// The time scrubber grows by this many seconds, whenever time passes its end.
+const SCRUBBER_SPAN: f32 = 20.0;
 /// A press that moves fewer pixels than this is a click.
 const CLICK_SLACK: f32 = 4.0;
 /// How far a drag from the top of the picture to the bottom turns the camera.
@@ -26,7 +28,9 @@ pub struct Session {
     /// What the lesson said in its latest frame.
     pub replies: Replies,
     /// How long recent frames took to draw.
-    pub frame_time: Duration,
+    frame_time: Duration,
+    /// The earliest and the latest time that have been drawn.
+    times_seen: [f32; 2],
     /// What a shader gives to `show` under the pointer.
     pub shown: Option<String>,
     /// Whether the frame is being captured, which takes one sample a pixel.
@@ -56,6 +60,7 @@ impl Session {
             paused: false,
             replies: Replies::default(),
             frame_time: Duration::ZERO,
+            times_seen: [0.0; 2],
             shown: None,
             is_inspected: false,
             stale: true,
@@ -111,13 +116,15 @@ impl Session {
     }
 
     fn draw(&mut self) {
+        let ([earliest, latest], time) = (self.times_seen, self.player.time);
+        self.times_seen = [earliest.min(time), latest.max(time)];
         let pointer =
             self.player.pointer.filter(|_| !self.is_smooth && self.player.gl.shows_values());
         let focus = pointer.map(|pointer| [pointer.x as u32, pointer.y as u32]);
         self.player.wanted = focus.map(|_| Wanted { focus, ..Wanted::default() });
         self.replies = self.player.draw();
         self.player.wanted = None;
-        self.shown = self.replies.recording.take().and_then(|it| inspection::shown(&it.capture));
+        self.shown = self.replies.recording.take().and_then(|it| words::shown(&it.capture));
     }
 
     /// Makes the screen ready for the next frame, which is to be of this size.
@@ -131,9 +138,40 @@ impl Session {
         Ok(())
     }
 
-    /// The time at the scrubber's left end.
-    pub fn scrubber_start(&self) -> f32 {
-        (self.player.time / SCRUBBER_SPAN).floor() * SCRUBBER_SPAN
+    /// What the time scrubber spans: every time that there has been, so that each can be had again.
+    pub fn scrubber(&self) -> RangeInclusive<f32> {
+        let [earliest, latest] = self.times_seen.map(|time| time / SCRUBBER_SPAN);
+        earliest.floor() * SCRUBBER_SPAN..=latest.ceil().max(1.0) * SCRUBBER_SPAN
+    }
+
+    /// How long frames take, in words.
+    pub fn timing(&self) -> String {
+        let milliseconds = |time: Duration| format!("{:.2} ms", time.as_secs_f64() * 1e3);
+        let shadows = self.replies.shadow_time.map(|it| format!(", shadows {}", milliseconds(it)));
+        format!("Frame {}{}", milliseconds(self.frame_time), shadows.unwrap_or_default())
+    }
+
+    /// Lends the parameters to the controls, which say whether they have changed any. To them, an
+    /// angle that [turns](crate::Lesson::TURNS) is where it has got to by now.
+    pub fn adjust(&mut self, controls: impl FnOnce(Vec<Param>) -> bool) {
+        let time = self.player.time;
+        let at_time_0 = self.turn(|angle, speed| (angle + speed * time).rem_euclid(360.0));
+        if controls(self.player.lesson.params()) {
+            self.turn(|angle, speed| (angle - speed * time).rem_euclid(360.0));
+            self.touch();
+        } else if let Some(angle) = at_time_0 {
+            // Turning it back would round it, and every frame would seem to have been adjusted.
+            self.turn(|_, _| angle);
+        }
+    }
+
+    /// Replaces the angle that turns, if there is one, and returns what it was.
+    fn turn(&mut self, new: impl FnOnce(f32, f32) -> f32) -> Option<f32> {
+        let lesson = &mut self.player.lesson;
+        let [angle, speed] = lesson.turns()?;
+        let speed = *params::number(lesson.params(), speed)?;
+        let angle = params::number(lesson.params(), angle)?;
+        Some(std::mem::replace(angle, new(*angle, speed)))
     }
 
     /// Jumps to another time.

@@ -61,6 +61,15 @@ pub(crate) fn files_read() -> BTreeSet<PathBuf> {
     READ.lock().expect("no panic while the list is held").clone()
 }
 
+/// A page has no disk, and supplies files in its place: each with the name that it goes by, under
+/// the name of the one that it stands for.
+static SUPPLIED: Mutex<BTreeMap<String, (String, Vec<u8>)>> = Mutex::new(BTreeMap::new());
+
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn supply(original: String, name: String, bytes: Vec<u8>) {
+    SUPPLIED.lock().expect("no panic while the list is held").insert(original, (name, bytes));
+}
+
 /// A file that a lesson can read. It displays as its name, for error messages.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -123,6 +132,9 @@ impl Source {
 
     /// The file's bytes, or an error if there are more than `limit`.
     pub fn bytes(&self, limit: u64) -> Result<Cow<'static, [u8]>> {
+        if let Some((_, bytes)) = self.supplied() {
+            return Ok(bytes.into());
+        }
         match (&self.origin, self.path()) {
             (_, Some(path)) => {
                 READ.lock().expect("no panic while the list is held").extend(path.canonicalize());
@@ -131,6 +143,11 @@ impl Source {
             (Origin::BuiltIn { bytes, .. }, None) => Ok((*bytes).into()),
             (Origin::User(_), None) => unreachable!("a user's file has a path"),
         }
+    }
+
+    fn supplied(&self) -> Option<(String, Vec<u8>)> {
+        let supplied = SUPPLIED.lock().expect("no panic while the list is held");
+        supplied.get(&self.origin.to_string()).cloned()
     }
 
     /// Reads the file with `parse`, and adds the file's name to any error.
@@ -153,9 +170,18 @@ impl Source {
 
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.origin {
-            Origin::BuiltIn { name, .. } => name.fmt(f),
-            Origin::User(path) => path.display().fmt(f),
+        match self.supplied() {
+            Some((name, _)) => name.fmt(f),
+            None => self.origin.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::BuiltIn { name, .. } => name.fmt(f),
+            Self::User(path) => path.display().fmt(f),
         }
     }
 }

@@ -67,6 +67,17 @@ impl Exam {
         Some([Probe::leading_up_to(&self.probes, last), &[captured]].concat())
     }
 
+    /// Where an inspector is to open: the probes whose last has the frame and the pixel that the
+    /// verdict speaks of, and the call, counted from 1.
+    pub fn where_to_look(&self, findings: &Findings) -> Option<(Vec<Probe>, Option<usize>)> {
+        let mut probes = self.follow_up(findings)?;
+        let (call, pixel) =
+            findings.diagnosis.first().map(|it| (it.call, it.pixel)).unwrap_or_default();
+        let last = probes.pop()?;
+        probes.push(Probe { capture: false, focus: pixel.or(last.focus), ..last });
+        Some((probes, call))
+    }
+
     /// Adds the diagnosis, given a right program's capture of the frame to be explained. `ask` runs
     /// the student's program again, and gives its last answer if it gives any.
     pub fn explain<E>(

@@ -59,6 +59,11 @@ impl Findings {
             .collect()
     }
 
+    /// The name of the frame whose capture is needed, unless an error has explained it already.
+    pub fn unexplained_frame(&self) -> Option<&str> {
+        self.faults.first().filter(|_| self.diagnosis.is_empty()).map(|(probe, _)| &*probe.name)
+    }
+
     /// What to tell a student who asks for more about this very fault.
     pub fn hints(&self) -> Vec<String> {
         let rights =

@@ -16,30 +16,39 @@ const INK: Rgb<u8> = Rgb([230, 230, 230]);
 const TOO_DARK: Rgb<u8> = Rgb([40, 110, 255]);
 const TOO_BRIGHT: Rgb<u8> = Rgb([255, 120, 20]);
 
+/// Two frames and their difference, each with its caption.
+pub type Panels<'a> = [(&'a str, RgbImage); 3];
+
 impl Fault {
     /// Yours, expected, and the difference. Where only alpha is wrong, alpha is what is shown.
-    pub fn picture(&self) -> RgbImage {
+    pub fn panels(&self) -> Panels<'static> {
         if !self.only_alpha {
-            return side_by_side(
-                [("yours", &self.yours), ("expected", &self.expected)],
-                &self.wrong,
-            );
+            return panels([("yours", &self.yours), ("expected", &self.expected)], &self.wrong);
         }
         let alpha = |frame: &RgbaImage| {
             RgbaImage::from_fn(frame.width(), frame.height(), |x, y| [frame[(x, y)][3]; 4].into())
         };
-        side_by_side(
+        panels(
             [("your alpha", &alpha(&self.yours)), ("expected alpha", &alpha(&self.expected))],
             &self.wrong,
         )
     }
+
+    /// The same, side by side.
+    pub fn picture(&self) -> RgbImage {
+        in_a_row(self.panels())
+    }
 }
 
-/// Two named frames, and a pale copy of the second on which the pixels `differing` are marked: blue
-/// where the first is darker, and orange where it is brighter.
+/// Two named frames, and where they differ.
 pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> RgbImage {
+    in_a_row(panels(frames, differing))
+}
+
+/// The third is a pale copy of the second on which the pixels `differing` are marked: blue where the
+/// first is darker, and orange where it is brighter.
+fn panels<'a>(frames: [(&'a str, &RgbaImage); 2], differing: &[Pixel]) -> Panels<'a> {
     let [first, second]: [RgbImage; 2] = frames.map(|(_, frame)| frame.convert());
-    let (width, height) = second.dimensions();
     let mut difference = second.clone();
     difference.pixels_mut().for_each(|it| *it = Rgb([190 + (brightness(it.0) / 12) as u8; 3]));
     for &pixel in differing {
@@ -49,24 +58,21 @@ pub fn side_by_side(frames: [(&str, &RgbaImage); 2], differing: &[Pixel]) -> Rgb
             TOO_BRIGHT
         };
     }
+    [(frames[0].0, first), (frames[1].0, second), ("blue: darker, orange: lighter", difference)]
+}
 
+fn in_a_row(panels: Panels) -> RgbImage {
     // A small frame is enlarged, so that its pixels can be seen.
+    let (width, height) = panels[1].1.dimensions();
     let scale = (LEAST_SIDE / width.max(height)).max(1);
     let (width, height) = (width * scale, height * scale);
-    let enlarged =
-        |panel: RgbImage| RgbImage::from_fn(width, height, |x, y| panel[(x / scale, y / scale)]);
-    let [first, second, difference] = [first, second, difference].map(enlarged);
-    let panels = [
-        (frames[0].0, first),
-        (frames[1].0, second),
-        ("blue: darker, orange: lighter", difference),
-    ];
     let pitch = width.max(240) + MARGIN;
     let mut picture =
         RgbImage::from_pixel(3 * pitch + MARGIN, height + CAPTION + 2 * MARGIN, PAPER);
     for (index, (caption, panel)) in (0..).zip(panels) {
         let left = MARGIN + index * pitch;
         write(&mut picture, left, MARGIN, &caption[..caption.len().min(pitch as usize / 8 - 1)]);
+        let panel = RgbImage::from_fn(width, height, |x, y| panel[(x / scale, y / scale)]);
         image::imageops::replace(&mut picture, &panel, left.into(), (MARGIN + CAPTION).into());
     }
     picture

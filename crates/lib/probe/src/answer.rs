@@ -79,7 +79,31 @@ pub struct Answer {
     pub capture: Option<Capture>,
 }
 
+/// An answer's size, frame, report, capture and that capture's repeat.
+type Packed = ((u32, u32), Vec<u8>, Report, Option<Capture>, Option<Box<Capture>>);
+
 impl Answer {
+    /// Answers without their exports, for a judge with which a step shares no folder.
+    #[inline]
+    pub fn pack(answers: Vec<Self>) -> Result<Vec<u8>> {
+        let packed = |Self { frame, report, mut capture, .. }| -> Packed {
+            let repeat = capture.as_mut().and_then(|capture| capture.repeat.take());
+            (frame.dimensions(), frame.into_raw(), report, capture, repeat)
+        };
+        Ok(postcard::to_stdvec(&Vec::from_iter(answers.into_iter().map(packed)))?)
+    }
+
+    #[inline]
+    pub fn unpack(bytes: &[u8]) -> Result<Vec<Self>> {
+        let unpacked = |((width, height), pixels, report, capture, repeat): Packed| {
+            let frame =
+                RgbaImage::from_raw(width, height, pixels).context("a frame is cut short")?;
+            let capture = capture.map(|capture| Capture { repeat, ..capture });
+            Ok(Self { frame, export: None, report, capture })
+        };
+        postcard::from_bytes::<Vec<Packed>>(bytes)?.into_iter().map(unpacked).collect()
+    }
+
     /// Where a probe's frame is kept in a folder of answers.
     pub fn frame_path(folder: &Path, probe: &str) -> PathBuf {
         folder.join(format!("{probe}.png"))

@@ -83,7 +83,8 @@ impl Lesson for Sight {
         };
         let (in_hand, _) = &lit[0];
         self.room.export_polygon(frame, &in_hand.corners);
-        frame.note("Click to leave a lamp here. C clears them.");
+        frame.note("Click to leave a lamp here.");
+        frame.button("Clear the lamps (C)", Key::Char('c'));
 
         for program in [&self.flat, &self.glow, &self.floor.program] {
             program.set("projection", projection);

@@ -14,7 +14,7 @@ params! {
     heightmap: Option<Source> = None;
     /// Metres from one height to the next, in place of the terrain's own
     cell: Option<f32> = None, 1.0..=100.0;
-    /// Where the sun is at time 0, in degrees clockwise from north
+    /// Where the sun is, in degrees clockwise from north (--set gives it for time 0)
     azimuth: f32 = 80.0, 0.0..=360.0;
     /// How high the sun is, in degrees
     altitude: f32 = 12.0, 0.0..=90.0;
@@ -35,6 +35,7 @@ struct Terrain {
 
 impl Lesson for Terrain {
     type Params = Params;
+    const TURNS: Option<[&str; 2]> = Some(["azimuth", "speed"]);
     const EXPORT: Option<&str> = Some(scene::EXPORT);
 
     fn new(gl: &Gl, params: &Params) -> Result<Self> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::html::{self, Card};
 use super::search::{self, Section};
 use super::site::{self, Site};
-use super::{download, lesson, markdown};
+use super::{download, editor, lesson, markdown};
 use crate::course::{Step, Worksheet, title_of};
 use crate::sources;
 
@@ -34,7 +34,7 @@ const CLOSING: &str = "techniques";
 pub fn write(site: &Site, live: &[&Step]) -> Result<()> {
     let mut contents =
         Contents { site, summary: String::new(), chapter: String::new(), sections: Vec::new() };
-    let front = front_page(site)?;
+    let front = front_page(site, live)?;
     contents.summary = contents.add(&front.title, &front)? + "\n# Worksheets\n\n";
     for worksheet in &site.course.worksheets {
         contents.chapter(worksheet_page(site, worksheet)?)?;
@@ -132,7 +132,7 @@ fn numbered(step: &Step) -> Result<String> {
     Ok(format!("{}. {}", step.number, step.title()?))
 }
 
-fn front_page(site: &Site) -> Result<Page> {
+fn front_page(site: &Site, live: &[&Step]) -> Result<Page> {
     let mut cards = Vec::new();
     for worksheet in &site.course.worksheets {
         let Some(last) = worksheet.steps.last() else { continue };
@@ -144,6 +144,7 @@ fn front_page(site: &Site) -> Result<Page> {
         });
     }
     let text = files::read_text(&site.design().join("front.md"))?;
+    let text = editor::without_dead_ends(site, &text, live);
     let text = text.replace("<!-- gallery -->", &html::inert(html::gallery(&cards)));
     let origin = site.course.root.join("README.md");
     Ok(Page { origin, name: String::new(), title: "Welcome".into(), text })

@@ -50,18 +50,29 @@ pub fn gallery(cards: &[Card]) -> Markup {
     }
 }
 
-/// What `glkit` and `demo.js` expect to find. `moment` is the picture's probe, as JSON.
-pub fn demo(step: &Step, description: &str, Size { width, height }: Size, moment: &str) -> Markup {
+/// What the scripts in `docs/book/demo` expect to find. `moment` is the picture's probe, as JSON.
+pub fn demo(step: &Step, description: &str, size: Size, moment: &str, has_editor: bool) -> Markup {
     html! {
         figure #demo data-state="waiting" data-picture=(moment) {
-            div.stage style={ "aspect-ratio: " (width) " / " (height) } {
-                img src="picture.png" alt=(description);
-                canvas tabindex="0" role="img" aria-label=(description) {}
-                button.run { span { "Run it here" } }
+            div.view {
+                div.stage style={ "--aspect: " (size.aspect()) } {
+                    img src="picture.png" alt=(description);
+                    canvas.live tabindex="0" role="img" aria-label=(description) {}
+                    button.run { span { "Run it here" } }
+                }
+                div.status role="status" { p {} button.primary hidden { "Start again" } }
             }
-            div.controls {}
-            p.status role="status" {}
-            figcaption { code { "cargo run -p " (step.name) } }
+            div.side {}
+            div.under { div.controls {} }
+            figcaption {
+                code { "cargo run -p " (step.name) }
+                span.buttons-row {
+                    @if has_editor {
+                        button #edit data-tool="editor" aria-pressed="false" { "Edit the shaders" }
+                    }
+                    button #inspect data-tool="inspector" aria-pressed="false" { "Inspect" }
+                }
+            }
         }
     }
 }

@@ -7,8 +7,8 @@ use maud::Markup;
 use probe::Probe;
 use regex_lite::{Captures, Regex};
 
-use super::html;
 use super::site::Site;
+use super::{editor, html};
 use crate::changes;
 use crate::course::{Spec, Step};
 use crate::sources::Sources;
@@ -27,8 +27,9 @@ pub fn page(site: &Site, step: &Step, live: bool) -> Result<String> {
         // A page cannot open the picture's files, and has no use for their paths.
         let moment = Probe { files: Default::default(), ..spec.picture.clone() };
         let moment = serde_json::to_string(&moment)?;
+        let has_editor = editor::write(site, step, &spec)?;
         let demo = |description: &str| {
-            html::inert(html::demo(step, description, spec.picture.size, &moment))
+            html::inert(html::demo(step, description, spec.picture.size, &moment, has_editor))
         };
         text = if PICTURE.is_match(&text) {
             PICTURE.replace(&text, |found: &Captures| demo(&found[1])).into_owned()

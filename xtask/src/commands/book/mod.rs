@@ -4,11 +4,13 @@
 mod contents;
 mod demos;
 mod download;
+mod editor;
 mod html;
 mod lesson;
 mod links;
 mod markdown;
 mod mathematics;
+mod scripts;
 mod search;
 mod site;
 #[cfg(test)]

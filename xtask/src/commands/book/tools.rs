@@ -46,9 +46,16 @@ impl Tools {
         if with_demos && !PathBuf::from(libraries).is_dir() {
             missing.push(format!("Rust for the web:  rustup target add {TARGET}"));
         }
+        if with_demos && says(npm().arg("--version")).is_empty() {
+            missing.push("Node.js 18 or later, with npm:  https://nodejs.org".to_owned());
+        }
         ensure!(missing.is_empty(), "the book needs\n  {}", missing.join("\n  "));
         Ok(Self { typesetter: package("pulldown-latex")?.manifest_path.with_file_name("").into() })
     }
+}
+
+pub fn npm() -> Command {
+    Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
 }
 
 /// What a command prints; nothing, if there is no such program.

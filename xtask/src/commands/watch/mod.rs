@@ -201,12 +201,7 @@ impl<'a> Watch<'a> {
         let (Some(program), Some(Verdict::Wrong(findings))) = (&self.program, &self.verdict) else {
             return Ok(());
         };
-        let Some(mut probes) = self.examiner.follow_up(findings) else { return Ok(()) };
-        let (call, pixel) =
-            findings.diagnosis.first().map(|it| (it.call, it.pixel)).unwrap_or_default();
-        if let Some(last) = probes.last_mut() {
-            last.focus = pixel.or(last.focus);
-        }
+        let Some((probes, call)) = self.examiner.where_to_look(findings) else { return Ok(()) };
         self.window.show(program, self.step, Some(Inspection { probes, call }))
     }
 }

@@ -70,7 +70,6 @@ impl Window {
         command.arg("--expect").arg(step.spec_file()).arg("--handover").arg(&self.handover);
         if let Some(Inspection { probes, call }) = inspection {
             let (file, list) = (self.handover.with_extension("toml"), probes);
-            let list = list.into_iter().map(|probe| Probe { capture: false, ..probe }).collect();
             files::write(&file, toml::to_string(&Probes { list })?)?;
             command.arg("--inspect-probes").arg(file);
             command.args(call.map(|call| format!("--inspect-call={call}")));

@@ -11,7 +11,8 @@ use probe::Probes;
 
 use super::options::{Options, Task};
 use super::{context, record};
-use crate::gl::Screen;
+use crate::gl::{Screen, Wanted};
+use crate::inspection::words;
 use crate::lesson::{Instance, Step};
 use crate::player::{Player, TICK};
 use crate::prober::Prober;
@@ -110,9 +111,11 @@ fn mask(player: &mut Player) -> Result<Export> {
 fn inspect(player: &mut Player, [x, y]: [u32; 2]) -> Result<()> {
     let size = player.screen.size();
     ensure!(x < size.width && y < size.height, "--inspect: {x},{y} is outside a picture of {size}");
-    let report = player.inspect([x, y]).context("--inspect: this driver cannot capture a frame")?;
+    let wanted = Wanted { focus: Some([x, y]), ..Wanted::default() };
+    let recording = player.record(wanted, |player| player.still(0));
+    let recording = recording.context("--inspect: this driver cannot capture a frame")?;
     // A reader such as `head` is free to stop early.
-    writeln!(std::io::stdout(), "{report}").ok();
+    writeln!(std::io::stdout(), "{}", words::report(&recording.capture, [x, y])).ok();
     Ok(())
 }
 

@@ -1,74 +1,84 @@
-//! The controls under the picture. They are read before each frame, and brought up to date after.
+//! What the controls under the picture are to show.
 
-use anyhow::Result;
-use web_sys::Element;
+use std::ops::RangeInclusive;
 
-use super::page;
-use super::widget::Widget;
-use crate::session::{SCRUBBER_SPAN, Session};
-use crate::{Control, Param, params};
+use serde::Serialize;
 
+use crate::params::is_logarithmic;
+use crate::session::Session;
+use crate::{Control, Key, Param};
+
+#[derive(Serialize)]
 pub struct Panel {
-    parameters: Vec<Widget>,
-    time: Widget,
-    pause: Widget,
-    /// The button that puts the camera back, where there is a camera.
-    pub reset: Option<Element>,
-    notes: Element,
+    rows: Vec<Row>,
+    paused: bool,
+    has_camera: bool,
+    /// Whether another frame is to come.
+    is_busy: bool,
+    notes: Vec<String>,
+    buttons: Vec<(String, Key)>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: &'static str,
+    help: &'static str,
+    /// As `--set` takes it.
+    value: String,
+    input: Input,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Input {
+    Slider { least: f32, most: f32, is_logarithmic: bool, is_whole: bool, is_optional: bool },
+    Switch,
+    Choice { names: Vec<String> },
 }
 
 impl Panel {
-    pub fn new(root: &Element, session: &mut Session) -> Self {
-        let widget = |Param { name, help, control }| Widget::new(root, name, help, &control);
-        let parameters = session.player.lesson.params().into_iter().filter_map(widget).collect();
-        let own = |name, help, control: Control| {
-            Widget::new(root, name, help, &control).expect("only a file has no widget")
-        };
-        let span = 0.0..=SCRUBBER_SPAN - 0.1;
-        let time = own("time", "In seconds", Control::Number(&mut 0.0, span));
-        let pause = own("pause", "Space does this too", Control::Switch(&mut false));
-        let footer = page::append(root, "footer", &[]);
-        let notes = page::append(&footer, "span", &[("class", "notes")]);
-        let reset = session.player.lesson.camera().map(|_| {
-            let advice = page::append(&footer, "span", &[]);
-            page::write(&advice, "Drag to orbit, scroll or pinch to zoom. ");
-            let button = page::append(&advice, "button", &[("title", "R does this too")]);
-            page::write(&button, "Reset view");
-            button
+    /// The last row is the time.
+    pub fn of(session: &mut Session) -> Self {
+        let mut rows = Vec::new();
+        session.adjust(|params| {
+            rows.extend(params.into_iter().filter_map(Row::of));
+            false
         });
-        Self { parameters, time, pause, reset, notes }
+        let (mut time, span) = (session.player.time, session.scrubber());
+        let control = Control::Number(&mut time, span);
+        rows.extend(Row::of(Param { name: "time", help: "In seconds", control }));
+
+        let notes = session.shown.iter().chain(&session.replies.notes).cloned();
+        Self {
+            rows,
+            paused: session.paused,
+            has_camera: session.player.lesson.camera().is_some(),
+            is_busy: session.wants_frame(),
+            notes: notes.chain([session.timing()]).collect(),
+            buttons: session.replies.buttons.clone(),
+        }
     }
+}
 
-    /// Passes on what the user has changed.
-    pub fn read(&mut self, session: &mut Session) -> Result<()> {
-        for widget in &mut self.parameters {
-            if let Some(value) = widget.changed() {
-                params::set(session.player.lesson.params(), widget.name, &value)?;
-                session.touch();
-            }
-        }
-        if let Some(paused) = self.pause.changed() {
-            session.paused = paused.parse()?;
-            session.touch();
-        }
-        if let Some(time) = self.time.changed() {
-            session.paused = true;
-            session.seek(session.scrubber_start() + time.parse::<f32>()?);
-        }
-        Ok(())
-    }
-
-    pub fn show(&mut self, session: &mut Session) {
-        let params = session.player.lesson.params();
-        let values = params.into_iter().filter_map(|param| param.control.value());
-        self.parameters.iter_mut().zip(values).for_each(|(widget, value)| widget.show(value));
-        self.time.show(format!("{:.1}", session.player.time - session.scrubber_start()));
-        self.pause.show(session.paused.to_string());
-
-        let shadows = session.replies.shadow_time.map(|time| time.as_secs_f64() * 1e3);
-        let shadows = shadows.map(|milliseconds| format!("Shadows {milliseconds:.1} ms"));
-        let notes: Vec<_> =
-            shadows.iter().chain(&session.replies.notes).chain(&session.shown).cloned().collect();
-        page::write(&self.notes, &notes.join("\n"));
+impl Row {
+    /// A page has no files to choose from, so a file gets none.
+    fn of(Param { name, help, control }: Param) -> Option<Self> {
+        let slider = |range: RangeInclusive<f32>, is_whole, is_optional| Input::Slider {
+            least: *range.start(),
+            most: *range.end(),
+            is_logarithmic: is_logarithmic(&range),
+            is_whole,
+            is_optional,
+        };
+        let value = control.value()?;
+        let input = match control {
+            Control::Number(_, range) => slider(range, false, false),
+            Control::OptionalNumber(_, range) => slider(range, false, true),
+            Control::Count(_, it) => slider(*it.start() as f32..=*it.end() as f32, true, false),
+            Control::Switch(_) => Input::Switch,
+            Control::Choice { names, .. } => Input::Choice { names },
+            Control::File(_) => return None,
+        };
+        Some(Self { name, help, value, input })
     }
 }

@@ -7,6 +7,7 @@ mod settings;
 mod targets;
 mod thumbnail;
 mod tools;
+mod unreadable;
 
 use std::rc::Rc;
 
@@ -43,7 +44,6 @@ pub enum Detail {
     /// Each, for a judge.
     All,
     /// One, for someone to look at. Its target's buffers are kept too.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
     One(usize),
 }
 
@@ -76,10 +76,10 @@ impl Gl {
     }
 
     pub(crate) fn end_capture(&self) -> Option<Recording> {
-        let Recorder { mut targets, mut recording, wanted, .. } = self.0.recorder.take()?;
+        let Recorder { mut targets, mut recording, wanted, tools } = self.0.recorder.take()?;
         if recording.capture.calls.is_empty() && matches!(wanted.detail, Detail::One(_)) {
             let screen = targets.draw_into(self.0.screen.get());
-            recording.buffers = targets.whole_buffers(screen);
+            recording.buffers = targets.whole_buffers(&tools, screen);
         }
         recording.capture.left = settings::describe(&State::of(self));
         recording.capture.textures = std::mem::take(&mut targets.textures);
@@ -211,11 +211,11 @@ impl Recorder {
 
     fn add(&mut self, line: Line, target: Target, state: &State, work: Work) {
         if self.is_chosen() {
-            self.recording.buffers = self.targets.whole_buffers(target);
+            self.recording.buffers = self.targets.whole_buffers(&self.tools, target);
         }
         let misses_focus = matches!(&work, Work::Draw(draw) if draw.at_focus.is_none());
         let focus = self.focus().filter(|_| !misses_focus);
-        let leaves = focus.and_then(|focus| self.targets.buffers(target, focus));
+        let leaves = focus.and_then(|focus| self.targets.buffers(&self.tools, target, focus));
         let (line, mut settings) = (line.to_string(), settings::describe(state));
         let part = self.targets.surface(target).part();
         settings.changed.extend(part.map(|it| (Setting::Attachment, format!("{it} is attached"))));

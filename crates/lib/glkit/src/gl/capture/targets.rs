@@ -6,7 +6,7 @@ use glow::*;
 use probe::capture::{self, Area, Buffers, Target};
 
 use super::tools::{Scratch, Tools, read, whole};
-use super::{sampling, thumbnail};
+use super::{sampling, thumbnail, unreadable};
 use crate::gl::active;
 use crate::gl::ledger::Attachment;
 use crate::{Gl, Size};
@@ -110,23 +110,29 @@ impl Targets {
         capture::Sampler { name: sampler.name, unit: sampler.unit, texture, parameters }
     }
 
-    pub fn whole_buffers(&self, target: Target) -> Option<(Size, Buffers)> {
-        target.size.and_then(|size| Some((size, self.buffers(target, whole(size))?)))
+    pub fn whole_buffers(&self, tools: &Tools, target: Target) -> Option<(Size, Buffers)> {
+        target.size.and_then(|size| Some((size, self.buffers(tools, target, whole(size))?)))
     }
 
-    /// What an area of a target holds. WebGL lets neither depth nor stencil be read.
-    pub fn buffers(&self, target: Target, area: Area) -> Option<Buffers> {
+    /// What an area of a target holds.
+    pub fn buffers(&self, tools: &Tools, target: Target, area: Area) -> Option<Buffers> {
         let (gl, surface, size) = (self.gl.raw(), self.surface(target), target.size?);
         let has = |point| {
             let is_there = |point| surface.attachments.contains_key(point);
-            !gl.version().is_embedded && (is_there(&point) || is_there(&DEPTH_STENCIL_ATTACHMENT))
+            is_there(&point) || is_there(&DEPTH_STENCIL_ATTACHMENT)
         };
         (area.within(whole(size)) == area).then(|| {
             self.gl.aside(|| {
                 unsafe { gl.bind_framebuffer(READ_FRAMEBUFFER, surface.framebuffer) };
                 let mut buffers = Buffers::default();
-                if surface.has_colour() {
-                    buffers.colour = read(gl, area, size, RGBA, UNSIGNED_BYTE);
+                if surface.attachments.contains_key(&COLOR_ATTACHMENT0) {
+                    buffers.colour = colours(gl, area, size);
+                }
+                if gl.version().is_embedded {
+                    let both = |it| unreadable::depth_and_stencil(gl, tools, it, area);
+                    (buffers.depth, buffers.stencil) =
+                        surface.scratch.as_ref().and_then(both).unwrap_or_default();
+                    return buffers;
                 }
                 if has(DEPTH_ATTACHMENT) {
                     buffers.depth = read(gl, area, size, DEPTH_COMPONENT, FLOAT);
@@ -154,6 +160,27 @@ impl Surface {
 
     pub fn has_colour(&self) -> bool {
         self.attachments.keys().any(|&point| is_colour(point))
+    }
+}
+
+/// An area of the framebuffer that is bound for reading, which its lesson may never have meant to read.
+fn colours(gl: &Context, area: Area, size: Size) -> Vec<[u8; 4]> {
+    unsafe {
+        let (chosen, ask) =
+            (gl.get_parameter_i32(READ_BUFFER), FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
+        let kind =
+            gl.get_framebuffer_attachment_parameter_i32(READ_FRAMEBUFFER, COLOR_ATTACHMENT0, ask);
+        gl.read_buffer(COLOR_ATTACHMENT0);
+        // WebGL gives floats only as floats.
+        let colours = match kind as u32 {
+            FLOAT => read(gl, area, size, RGBA, FLOAT)
+                .into_iter()
+                .map(|it: [f32; 4]| it.map(super::level))
+                .collect(),
+            _ => read(gl, area, size, RGBA, UNSIGNED_BYTE),
+        };
+        gl.read_buffer(chosen as u32);
+        colours
     }
 }
 

@@ -212,7 +212,7 @@ pub fn read<T: bytemuck::Pod>(
 }
 
 /// An area as GL takes a box.
-fn from_the_bottom(Area { left, top, width, height }: Area, of: Size) -> [i32; 4] {
+pub fn from_the_bottom(Area { left, top, width, height }: Area, of: Size) -> [i32; 4] {
     [left as i32, of.height as i32 - (top + height) as i32, width as i32, height as i32]
 }
 

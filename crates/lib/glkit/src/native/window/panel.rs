@@ -12,7 +12,7 @@ use super::inspector::Inspector;
 use super::surface::GlWindow;
 use crate::lesson::Step;
 use crate::params::is_logarithmic;
-use crate::session::{SCRUBBER_SPAN, Session};
+use crate::session::Session;
 use crate::{Control, Param};
 
 const MARGIN: f32 = 10.0;
@@ -115,19 +115,14 @@ impl Drop for Panel {
 }
 
 fn controls(ui: &mut Ui, session: &mut Session, can_compare: bool) {
-    let mut changed = false;
-    let params = session.player.lesson.params();
-    for param in params.into_iter().filter(|param| param.control.value().is_some()) {
-        changed |= control(ui, param);
-    }
-    if changed {
-        session.touch();
-    }
+    session.adjust(|params| {
+        let params = params.into_iter().filter(|param| param.control.value().is_some());
+        params.fold(false, |changed, param| control(ui, param) | changed)
+    });
 
     ui.horizontal(|ui| {
         let mut time = session.player.time;
-        let start = session.scrubber_start();
-        let scrubber = slider(&mut time, start..=start + SCRUBBER_SPAN - 0.01);
+        let scrubber = slider(&mut time, session.scrubber());
         let shown = |time: f64, _| format!("{time:.2} s");
         if ui.add(scrubber.custom_formatter(shown)).changed() && time.is_finite() {
             session.paused = true;
@@ -139,12 +134,12 @@ fn controls(ui: &mut Ui, session: &mut Session, can_compare: bool) {
     });
 
     ui.separator();
-    let milliseconds = |time: Duration| format!("{:.2} ms", time.as_secs_f64() * 1e3);
-    let shadows =
-        session.replies.shadow_time.map(|time| format!(", shadows {}", milliseconds(time)));
-    ui.label(format!("Frame {}{}", milliseconds(session.frame_time), shadows.unwrap_or_default()));
+    ui.label(session.timing());
     for note in &session.replies.notes {
         ui.label(note);
+    }
+    for (label, key) in session.replies.buttons.clone() {
+        ui.button(label).clicked().then(|| session.key(key));
     }
     let hints = [
         (true, "Space pauses. Tab hides this. I inspects."),
@@ -167,7 +162,10 @@ fn control(ui: &mut Ui, Param { name, help, control }: Param) -> bool {
             *maybe = on.then_some(number);
             switched || moved
         }
-        Control::Count(count, range) => ui.add(Slider::new(count, range).text(name)).changed(),
+        Control::Count(count, range) => {
+            let logarithmic = is_logarithmic(&(*range.start() as f32..=*range.end() as f32));
+            ui.add(Slider::new(count, range).logarithmic(logarithmic).text(name)).changed()
+        }
         Control::Switch(on) => ui.checkbox(on, name).changed(),
         Control::Choice { names, current, mut choose } => {
             let clicks: Vec<_> =

@@ -134,7 +134,7 @@ impl Viewer {
         }
         self.note_load(loaded);
         self.expected.iter_mut().for_each(Expected::forget);
-        self.inspector.iter_mut().for_each(Inspector::forget);
+        self.inspector.iter_mut().for_each(|inspector| inspector.state.forget());
         self.session.touch();
     }
 
@@ -153,7 +153,7 @@ impl Viewer {
         let seen = !self.occluded && self.window.size().is_some();
         let changing = self.session.wants_frame()
             || self.panel.wants_frame()
-            || self.inspector.as_ref().is_some_and(Inspector::is_stale);
+            || self.inspector.as_ref().is_some_and(|inspector| inspector.state.is_stale());
         // A little early, so that vertical sync, where there is one, has the last word.
         let mut redraw_at =
             (seen && changing).then(|| self.last_redraw + self.frame_period.mul_f32(0.9));
@@ -171,7 +171,7 @@ impl Viewer {
         let is_new = self.session.wants_frame();
         self.session.present();
         if let Some(inspector) = &mut self.inspector {
-            is_new.then(|| inspector.forget());
+            is_new.then(|| inspector.state.forget());
             inspector.refresh(&mut self.session.player);
         }
         let gl = &self.window.gl;

@@ -3,6 +3,10 @@
 use probe::Capture;
 use probe::capture::{Buffers, Call, Fate, Fragment, Numbers, Setting, Target, Work};
 
+pub const NO_CALLS: &str =
+    "This frame makes no clear and no draw. Its picture is copied to the screen.";
+pub const UNREADABLE: &str = "What this call draws into cannot be read.";
+
 /// A call in a few words, as `main.rs:121 draws 4 triangles`.
 pub fn summary(call: &Call) -> String {
     let line = call.line.rsplit(['/', '\\']).next().unwrap_or_default();
@@ -105,6 +109,7 @@ pub fn on_the_cpu(capture: &Capture) -> impl Iterator<Item = &str> {
 }
 
 /// The calls, and the history of the pixel in focus.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn report(capture: &Capture, [x, y]: [u32; 2]) -> String {
     let numbered = |index: usize| format!("{:>4}  {}", index + 1, summary(&capture.calls[index]));
     let mut lines = vec![format!(

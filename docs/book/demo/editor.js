@@ -1,0 +1,183 @@
+// The step's shaders, to be edited beside its picture. The book's builder writes `editor.json`.
+
+import { Checker } from "./checker.js";
+import { make, prose, setOpen } from "./dom.js";
+import { Shader } from "./shader.js";
+
+/** How many milliseconds of no typing make a shader worth compiling. */
+const SETTLES = 300;
+/** An error as glkit tells it: the file, the line and the message. */
+const ERROR = /^(shaders\/\S+?):(\d+): (.*)$/gm;
+
+export async function create(page) {
+    return new Editor(page, JSON.parse(new TextDecoder().decode(await page.download("editor.json"))));
+}
+
+class Editor {
+    isOpen = false;
+    #page;
+    #shaders;
+    #chosen;
+    #checker;
+    #timer;
+    #showsSolution = false;
+    /** Why the text does not compile, if it does not; and else what has gone wrong in its frames. */
+    #failure = "";
+    #mistakes = [];
+    #tabs = make("div.tabs");
+    #supplied = make("div.supplied");
+    #code = make("div.code");
+    #messages = make("div.messages", { role: "status" });
+    #note = make("small", { role: "status" });
+    #aim;
+
+    constructor(page, { shaders, is_exercise, exam }) {
+        this.#page = page;
+        this.#shaders = shaders.map((facts) => new Shader(facts, (isKept) => this.#changed(isKept)));
+        const first = (test) => this.#shaders.find(test);
+        const isFragment = (it) => it.name.endsWith(".frag");
+        this.#chosen = first((it) => it.isTask) ?? first(isFragment) ?? this.#shaders[0];
+        this.#checker = exam && new Checker(page, exam, (isOurs) => this.#files(isOurs), () => this.#compile());
+        this.#aim = exam
+            ? "The Rust of this exercise is done for you here. Write its GLSL, and press Check."
+            : `${is_exercise ? "This exercise is in Rust, and is checked on your desktop. " : ""}The picture follows as you type.`;
+
+        const button = (name, label, onclick) => make("button", { name, onclick }, label);
+        const solution = button("solution", "Solution", () => this.#toggleSolution(solution));
+        solution.ariaPressed = false;
+        const buttons = [
+            this.#checker?.button,
+            button("copy", "Copy", () => this.#copy()),
+            button("restart", "Start over", () => this.#startOver()),
+            first((it) => it.isTask) && solution,
+        ];
+        this.#tabs.append(...this.#shaders.map((it) => button(it.shortName, it.shortName, () => this.#choose(it))));
+        const footer = make("footer", {}, make("div.buttons-row", {}, buttons), this.#note);
+        const parts = [this.#tabs, this.#supplied, this.#code, this.#messages, footer];
+        page.figure.querySelector(".side").append(make("section.editor", { ariaLabel: "Shader editor" }, parts));
+        if (exam) page.figure.querySelector(".under").prepend(make("section.editor", {}, this.#checker.element, task()));
+
+        page.figure.addEventListener("started", () => this.isOpen && this.#compile());
+        page.figure.addEventListener("drawn", (event) => this.isOpen && this.#drawn(event));
+    }
+
+    open() {
+        setOpen(this.#page.figure, "editor", (this.isOpen = true));
+        this.#choose(this.#chosen);
+        this.#compile();
+    }
+
+    /** While the editor is shut, the demo has the step's own shaders. */
+    close() {
+        setOpen(this.#page.figure, "editor", (this.isOpen = false));
+        this.#compile();
+    }
+
+    #draftOf(shader) {
+        return this.#showsSolution ? shader.ours : shader.yours;
+    }
+
+    /** The arguments of the step's `supply`, for each shader. */
+    #files(isOurs = !this.isOpen) {
+        const text = (shader) => (isOurs ? shader.solution : this.#draftOf(shader).text);
+        return this.#shaders.map((it) => [it.original, it.name, new TextEncoder().encode(text(it))]);
+    }
+
+    #choose(shader) {
+        const draft = this.#draftOf((this.#chosen = shader));
+        this.#code.replaceChildren(draft.element);
+        draft.showCursor();
+        const declarations = this.#showsSolution ? [] : shader.supplied.map((it) => make("code", {}, it));
+        this.#supplied.replaceChildren(...(declarations.length ? ["Declare what the Rust hands over: ", ...declarations] : []));
+        this.#note.textContent = this.#showsSolution ? "This is our solution, to try things on. Yours is kept." : this.#aim;
+        this.#show();
+    }
+
+    #toggleSolution(button) {
+        button.ariaPressed = this.#showsSolution = !this.#showsSolution;
+        this.#checker?.outdate();
+        this.#choose(this.#chosen);
+        this.#compile();
+    }
+
+    #changed(isKept) {
+        if (!isKept) this.#note.textContent = "This browser does not keep edits: copy them out.";
+        this.#checker?.outdate();
+        clearTimeout(this.#timer);
+        this.#timer = setTimeout(() => this.#compile(), SETTLES);
+    }
+
+    #compile() {
+        const { player } = this.#page;
+        if (!player || player.isHeld) return;
+        this.#mistakes = [];
+        this.#failure = player.reload(this.#files()) ?? "";
+        this.#show();
+    }
+
+    #drawn(event) {
+        event.preventDefault();
+        // What is yet to be declared stands above the text already.
+        const toDeclare = this.#shaders.flatMap((it) => it.supplied).map((it) => it.match(/(\w+)(\[.*\])?;/)[1]);
+        const news = event.detail.filter((it) => !toDeclare.some((name) => it.includes(`no uniform \`${name}\``)));
+        // After a failure, the frames are an earlier text's.
+        if (this.#failure || !news.length) return;
+        this.#mistakes.push(...news);
+        this.#show();
+    }
+
+    /** Brings the tabs, the marks and the messages up to date. */
+    #show() {
+        const found = [...this.#failure.matchAll(ERROR)];
+        const errorsOf = (shader) =>
+            found.filter(([, name]) => name === shader.name).map(([, , line, message]) => ({ line: +line, message }));
+
+        const links = this.#shaders.flatMap((shader, at) => {
+            const [errors, tab] = [errorsOf(shader), this.#tabs.children[at]];
+            this.#draftOf(shader).mark(errors);
+            tab.ariaPressed = shader === this.#chosen;
+            tab.classList.toggle("broken", errors.length > 0);
+            return errors.map((error) => this.#link(shader, error));
+        });
+        // The reader has no use for a line of Rust that they cannot edit.
+        const told = (kind, words) => make(`p.${kind}`, {}, prose(words.replace(/^\S+\.rs:\d+: /, "")));
+        const failure = links.length || !this.#failure ? links : [told("error", this.#failure)];
+        this.#messages.replaceChildren(...failure, ...this.#mistakes.map((it) => told("doubt", it)));
+    }
+
+    #link(shader, { line, message }) {
+        const onclick = () => {
+            this.#draftOf(shader).goTo(line);
+            this.#choose(shader);
+            this.#draftOf(shader).focus();
+        };
+        return make("button.error", { onclick }, `${shader.shortName}, line ${line}: ${message}`);
+    }
+
+    async #copy() {
+        const draft = this.#draftOf(this.#chosen);
+        try {
+            await navigator.clipboard.writeText(draft.text);
+            this.#note.textContent = `Copied. In your crate it is ${this.#chosen.name}.`;
+        } catch {
+            // A page that is not served securely has no clipboard.
+            draft.selectAll();
+            this.#note.textContent = "It is selected, for you to copy.";
+        }
+    }
+
+    #startOver() {
+        const draft = this.#draftOf(this.#chosen);
+        const isMeant = draft.text !== draft.untouched && confirm(`Give up your edits to ${this.#chosen.shortName}?`);
+        if (isMeant) draft.text = draft.untouched;
+    }
+}
+
+/** The lesson's task and hints once more, as they are far down the page. */
+function task() {
+    const parts = [];
+    let part = document.getElementById("task")?.nextElementSibling;
+    for (; part && !part.matches("h2, .solution"); part = part.nextElementSibling) parts.push(part.cloneNode(true));
+    parts.forEach((it) => it.querySelectorAll("pre > .buttons").forEach((buttons) => buttons.remove()));
+    return parts.length > 0 && make("details.task", { open: true }, make("summary", {}, "The task"), parts);
+}
