@@ -31,6 +31,12 @@ impl Motion {
         (self.at(time) * point.push(1.0)).xyz()
     }
 
+    /// A point never sinks below this height.
+    pub fn lowest(&self, point: Vec3) -> f32 {
+        let arc = self.swing.abs().min(2.0) * point.metric_distance(&self.about);
+        point.y + self.travel.y.min(0.0) - arc
+    }
+
     /// A point never strays further than this from where it starts.
     pub fn range(&self, point: Vec3) -> f32 {
         let turn = if self.spin == 0.0 { self.swing.abs().min(2.0) } else { 2.0 };

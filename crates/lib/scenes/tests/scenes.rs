@@ -51,6 +51,7 @@ fn each_motion_goes_where_it_says_and_never_past_its_range() {
         assert_near(motion.carry(start, time), wanted);
         let strays = |tenths| motion.carry(start, tenths as f32 / 10.0).metric_distance(&start);
         assert!((0..100).all(|it| strays(it) <= motion.range(start) + 1e-4));
+        assert!((0..100).all(|it| motion.carry(start, it as f32 / 10.0).y >= motion.lowest(start)));
     }
 }
 

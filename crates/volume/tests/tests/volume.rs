@@ -68,3 +68,19 @@ fn three_lights_in_one_place_are_one_light_of_their_sum() {
     assert!(worst <= Some(3), "{worst:?}");
     assert!(one.pixels().any(|pixel| pixel[0] > 200));
 }
+
+/// A roof with an open base needs no faces on its inside, unless it is wound inside out or lit from below.
+#[test]
+fn a_dome_with_a_skirt_casts_however_it_is_wound_and_lit() {
+    let outline = [[2.5, 1.1], [1.5, 1.0], [1.2, 2.0], [0.0, 3.0]];
+    let reversed: Vec<_> = outline.into_iter().rev().collect();
+    for (seed, outline, height) in [(0, &outline[..], 7.0), (1, &reversed, 7.0), (2, &outline, 0.4)]
+    {
+        let things = format!(
+            "[[mesh]]\nlathe = {{ sides = 16, outline = {outline:?} }}\n\
+             [[mesh]]\nshape = 'box'\nscale = [10, 4, 10]\nposition = [0, 4, 0]\n"
+        );
+        let scene = Jumble { eye: [6.0, 5.0, 7.0], light: [0.5, height, -0.6], things };
+        scene.error_of("volume-4-caps").assert_under(LIMIT, seed);
+    }
+}
