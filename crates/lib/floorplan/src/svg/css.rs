@@ -88,8 +88,7 @@ fn declarations(text: &str, may_move: bool) -> Result<String, String> {
         let Some((name, value)) = declaration.split_once(':') else { continue };
         let name = name.trim().to_ascii_lowercase();
         let (value, weight) = value.split_at(value.find('!').unwrap_or(value.len()));
-        let (value, refusal) =
-            (value.trim(), || declaration.trim().chars().take(60).collect::<String>());
+        let (value, refusal) = (value.trim(), || files::text::quoted(declaration.trim()));
         let value = match name.as_str() {
             "fill" | "stroke" => paint(value).into(),
             "transform" if may_move => transform(value).ok_or_else(refusal)?,

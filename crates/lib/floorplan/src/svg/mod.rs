@@ -102,7 +102,7 @@ impl Drawing {
         if bytes.starts_with(&[0x1f, 0x8b]) {
             return Err(Error::Compressed);
         }
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let text = files::text::decode(bytes);
         let text = text.trim_start();
         vet::nesting(text)?;
         let document = parse_xml(text)?;

@@ -99,7 +99,7 @@ fn split(bytes: &[u8]) -> (&[u8], &[u8]) {
 /// In a strip, each vertex makes a triangle with the two before it, and every other triangle runs
 /// the other way round. An index of −1, with or without its sign, starts a new strip.
 fn strips(row: &Face) -> impl Iterator<Item = Face> {
-    let strips = row.vertex_indices.split(|&index| index == -1 || index == u32::MAX.into());
+    let strips = row.vertex_indices.split(|&index| index == -1 || index == i64::from(u32::MAX));
     strips.flat_map(|strip| strip.array_windows().enumerate()).map(|(number, &[a, b, c])| Face {
         vertex_indices: if number % 2 == 0 { vec![a, b, c] } else { vec![b, a, c] },
     })

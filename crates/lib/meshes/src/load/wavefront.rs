@@ -56,8 +56,7 @@ impl Statement<'_> {
     }
 
     fn breaks(&self, rule: &str) -> Error {
-        let found: String = self.text.chars().take(60).collect();
-        let cause = format!("{rule}; found `{}`", found.escape_debug());
+        let cause = format!("{rule}; found `{}`", files::text::quoted(&self.text).escape_debug());
         Error::Unreadable { place: format!("line {}", self.line), cause }
     }
 }
