@@ -5,7 +5,7 @@ import { make, paint, prose } from "./dom.js";
 /** How many seconds one run may take. A browser with no graphics card needs a few. */
 const PATIENCE = 60;
 
-const UNFAIR = "This browser's driver fails our own solution too, so yours may be right. Compare the pictures.";
+const UNFAIR = "This browser's driver fails our own solution too, so a small difference may be no fault of yours.";
 
 export class Checker {
     element = make("div.verdict", { role: "status" });

@@ -39,7 +39,7 @@ class Editor {
         this.#chosen = first((it) => it.isTask) ?? first(isFragment) ?? this.#shaders[0];
         this.#checker = exam && new Checker(page, exam, (isOurs) => this.#files(isOurs), () => this.#compile());
         this.#aim = exam
-            ? "The Rust of this exercise is done for you here. Write its GLSL, and press Check."
+            ? "The Rust of this exercise is done for you here. Write the shaders that have a dot, and press Check."
             : `${is_exercise ? "This exercise is in Rust, and is checked on your desktop. " : ""}The picture follows as you type.`;
 
         const button = (name, label, onclick) => make("button", { name, onclick }, label);
@@ -136,13 +136,17 @@ class Editor {
             const [errors, tab] = [errorsOf(shader), this.#tabs.children[at]];
             this.#draftOf(shader).mark(errors);
             tab.ariaPressed = shader === this.#chosen;
+            tab.classList.toggle("to-do", shader.isTask && !this.#showsSolution);
             tab.classList.toggle("broken", errors.length > 0);
             return errors.map((error) => this.#link(shader, error));
         });
         // The reader has no use for a line of Rust that they cannot edit.
         const told = (kind, words) => make(`p.${kind}`, {}, prose(words.replace(/^\S+\.rs:\d+: /, "")));
-        const failure = links.length || !this.#failure ? links : [told("error", this.#failure)];
-        this.#messages.replaceChildren(...failure, ...this.#mistakes.map((it) => told("doubt", it)));
+        const empty = this.#shaders.find((it) => this.#failure.includes(it.name) && !this.#draftOf(it).text.trim());
+        const mistakes = this.#mistakes.map((it) => told("doubt", it));
+        if (empty) this.#messages.replaceChildren(told("doubt", `The picture stays until ${empty.shortName} is written.`));
+        else if (links.length) this.#messages.replaceChildren(...links);
+        else this.#messages.replaceChildren(...(this.#failure ? [told("error", this.#failure)] : mistakes));
     }
 
     #link(shader, { line, message }) {

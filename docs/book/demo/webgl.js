@@ -10,7 +10,8 @@ export function context(canvas) {
     // Ask what is bound, and WebGL may answer null, or an object that has been deleted. glow takes
     // either for one that it has never seen, and panics; but it takes an exception for `None`.
     const deleted = new WeakSet();
-    for (const name of ["deleteProgram", "deleteBuffer"]) {
+    for (const kind of ["Program", "Buffer", "Texture", "Sampler", "Framebuffer", "Renderbuffer", "VertexArray"]) {
+        const name = `delete${kind}`;
         const remove = gl[name].bind(gl);
         gl[name] = (object) => {
             deleted.add(object);

@@ -13,10 +13,10 @@ use crate::browser::{Browser, ENTER, SELECT_ALL, eventually};
 use crate::demo::{CANVAS, Demo};
 use crate::{COURSE, steps_to_open};
 
-/// A step's answer in its page, in a context such as the page's scripts make.
-fn in_the_page(browser: &Browser, probe: &Probe) -> Answer {
+/// A step's answers in its page, in a context such as the page's scripts make.
+fn in_the_page(browser: &Browser, probes: &[&Probe]) -> Vec<Answer> {
     let script = files::read_text(&COURSE.root.join("docs/book/demo/webgl.js")).unwrap();
-    let (script, probes) = (json!(script), json!(json!([probe]).to_string()));
+    let (script, probes) = (json!(script), json!(json!(probes).to_string()));
     let packed = browser.eval(&format!(
         "(async () => {{
             const {{ context }} = await import('data:text/javascript,' + encodeURIComponent({script}));
@@ -26,7 +26,7 @@ fn in_the_page(browser: &Browser, probe: &Probe) -> Answer {
             return btoa(Array.from(bytes, it => String.fromCharCode(it)).join(''));
         }})()"
     ));
-    Answer::unpack(&BASE64_STANDARD.decode(packed.as_str().unwrap()).unwrap()).unwrap().remove(0)
+    Answer::unpack(&BASE64_STANDARD.decode(packed.as_str().unwrap()).unwrap()).unwrap()
 }
 
 /// A probe that needs no file, with the desktop's answer to it and the judge that applies. No export
@@ -53,9 +53,11 @@ fn a_demo_draws_what_the_desktop_draws() {
     for step in steps_to_open() {
         let spec = step.spec().unwrap();
         demo.visit(&step.name);
-        for probe in &spec.probes {
-            let (probe, expected, judge) = on_the_desktop(step, spec.judge, probe);
-            let answer = in_the_page(&demo, &probe);
+        let cases =
+            Vec::from_iter(spec.probes.iter().map(|it| on_the_desktop(step, spec.judge, it)));
+        let answers = in_the_page(&demo, &Vec::from_iter(cases.iter().map(|(probe, ..)| probe)));
+        assert_eq!(answers.len(), cases.len());
+        for ((probe, expected, judge), answer) in cases.into_iter().zip(answers) {
             if let Some(fault) = compare(judge, &answer, &expected) {
                 let path = Path::new(env!("CARGO_TARGET_TMPDIR"));
                 let path = path.join(format!("web-{step}-{}.png", probe.name));
