@@ -6,7 +6,8 @@
 
 use image::RgbaImage;
 
-/// Wrong pixels that form no region are still a fault above this share of the frame.
+/// Wrong pixels that form no region are still a fault above this share of the frame, if they are
+/// also enough for two regions.
 const SCATTERED_SHARE: f32 = 0.002;
 
 pub type Pixel = (u32, u32);
@@ -45,7 +46,7 @@ pub fn wrong_regions(
         }
     }
     let total: usize = regions.iter().map(Vec::len).sum();
-    if total as f32 <= SCATTERED_SHARE * wrong.len() as f32 {
+    if total <= (2 * least).max((SCATTERED_SHARE * wrong.len() as f32) as usize) {
         regions.retain(|region| region.len() >= least);
     }
     regions.sort_by_key(|region| std::cmp::Reverse(region.len()));
