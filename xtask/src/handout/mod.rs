@@ -354,20 +354,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_handout_has_the_shaders_that_its_code_builds_in_and_no_others() {
-        let course = crate::testing::course();
-        let all: Vec<_> = course.worksheets.iter().collect();
-        let Handout { files, .. } =
-            Handout::gather_unproved(&course, &all, |it| it.number == 0).unwrap();
-        let pointer = Regex::new(r#"shader!\("([^"]+)", "([^"]+)"\)"#).unwrap();
-        let is_code = |name: &str| name.starts_with("crates/") && name.ends_with(".rs");
-        let code = files.iter().filter(|(name, _)| is_code(name));
-        let code: String = code.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect();
-        let code = Regex::new("//.*").unwrap().replace_all(&code, "");
-        let wanted =
-            pointer.captures_iter(&code).map(|it| format!("shaders/{}/{}", &it[1], &it[2]));
-        let shipped = files.keys().filter(|name| name.starts_with("shaders/")).cloned();
-        assert_eq!(BTreeSet::from_iter(shipped), BTreeSet::from_iter(wanted));
-        assert!(files.contains_key("shaders/stage/glow.frag"));
+    fn a_library_brings_the_shaders_that_it_builds_in_and_none_that_it_only_mentions() {
+        let small = crate::testing::SmallCourse::new();
+        let write = |name, text| sources::write_file(&small.course.root.join(name), text).unwrap();
+        let code = "/// As `shader!(\"fog/1-thin\", \"a.frag\")`.\nshader!(\"mist\", \"b.frag\");";
+        write("crates/lib/mist/src/lib.rs", code);
+        write("shaders/mist/b.frag", "");
+        let rain = [&small.course.worksheets[1]];
+        let handout = Handout::gather_unproved(&small.course, &rain, |it| it.number == 0).unwrap();
+        let shaders = handout.files.keys().filter(|name| name.starts_with("shaders/"));
+        assert_eq!(Vec::from_iter(shaders), ["shaders/mist/b.frag"]);
     }
 }
