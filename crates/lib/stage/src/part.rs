@@ -48,9 +48,8 @@ impl Part {
             paints.resize(all.positions.len(), colour);
             glosses.resize(all.positions.len(), [specular, shininess as f32]);
         }
-        let Bounds { min, max } = all.bounds();
-        let range =
-            all.bounds().corners().map(|it| motion.range(it)).into_iter().fold(0.0, f32::max);
+        let bounds @ Bounds { min, max } = all.bounds();
+        let range = bounds.corners().map(|it| motion.range(it)).into_iter().fold(0.0, f32::max);
         // A little more, so that nothing lies in the very sides of the box.
         let range = range + 0.001 * (max - min).norm();
         let mesh = Mesh::new(gl)
