@@ -35,8 +35,9 @@ pub fn build(site: &Site, steps: &[&Step]) -> Result<()> {
     process::require(cargo.args(modules.iter().map(|(it, ..)| format!("--package={it}"))))?;
 
     let built = scratch::folder("cross")?.join(TARGET).join(PROFILE);
+    let shelf = scratch::folder("book/bound")?;
     modules.par_iter().try_for_each(|(package, name, place)| {
-        let bound = built.join("bound").join(package);
+        let bound = shelf.join(package);
         bind(&built.join(format!("{package}.wasm")), &bound, name)?;
         site.copy_folder(&bound, place)
     })
@@ -48,8 +49,11 @@ fn bind(module: &Path, out: &Path, name: &str) -> Result<()> {
     if modified(&out.join(format!("{name}_bg.wasm"))) > modified(module) {
         return Ok(());
     }
-    files::remove(out)?;
+    // The folder appears only once it is whole, or an interrupted build would pass for done.
+    let draft = scratch::temporary()?;
     let mut bindgen = Command::new("wasm-bindgen");
     bindgen.args(["--target=web", "--no-typescript", "--remove-name-section", "--out-name", name]);
-    process::require(bindgen.arg("--out-dir").arg(out).arg(module))
+    process::require(bindgen.arg("--out-dir").arg(draft.path()).arg(module))?;
+    files::remove(out)?;
+    files::rename(draft.path(), out)
 }

@@ -22,7 +22,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::course::Course;
+use crate::course::{Course, Step};
 use crate::{process, scratch};
 use site::Site;
 use tools::Tools;
@@ -41,20 +41,13 @@ pub struct Arguments {
 }
 
 pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
-    let mut live = Vec::new();
-    match &arguments.demos {
-        None => live.extend(course.steps()),
-        Some(names) => {
-            for name in names {
-                live.extend(course.select(Some(name))?);
-            }
-        }
-    }
-    live.retain(|step| step.is_released());
+    let live = live_steps(course, arguments.demos.as_deref())?;
     let tools = Tools::find(course, !live.is_empty())?;
 
-    // The pages come first, as a slip in one should not wait for the compiler.
+    // Two builds would write the same files, so the second waits.
     let folder = scratch::folder("book")?;
+    let turn = scratch::Shelf::open(folder.clone())?;
+    // The pages come first, as a slip in one should not wait for the compiler.
     let site = Site::begin(course, folder.join("source"))?;
     contents::write(&site, &live)?;
     site.add_theme(&tools.typesetter)?;
@@ -71,6 +64,7 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
     process::require(&mut mdbook("build", &out))?;
     links::check(&out)?;
     println!("The book is in {}", course.show(&out));
+    drop(turn);
 
     if arguments.serve {
         println!("Serving it at http://localhost:{} until Ctrl-C", arguments.port);
@@ -79,4 +73,14 @@ pub fn run(course: &Course, arguments: Arguments) -> Result<()> {
         process::require(serve.arg(format!("--port={}", arguments.port)))?;
     }
     Ok(())
+}
+
+/// The steps that get a demo: each once, however often `names` stands for it.
+fn live_steps<'a>(course: &'a Course, names: Option<&[String]>) -> Result<Vec<&'a Step>> {
+    let mut named = Vec::new();
+    for name in names.unwrap_or_default() {
+        named.extend(course.select(Some(name))?);
+    }
+    let is_wanted = |step: &&Step| names.is_none() || named.contains(step);
+    Ok(course.steps().filter(|step| step.is_released()).filter(is_wanted).collect())
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use super::site::Site;
-use super::{contents, download};
+use super::{contents, download, live_steps};
 use crate::course::Course;
 use crate::sources;
 
@@ -67,6 +67,18 @@ fn a_page_has_its_demo_listing_hints_and_diff_in_order() {
         assert!(places.is_sorted(), "{page}");
         assert!(site.contains("&lt;b&gt;W") && !site.contains("<b>W"));
     }
+}
+
+#[test]
+fn a_step_that_is_named_twice_gets_one_demo() {
+    let (_root, course) = built(LESSON, "").unwrap();
+    let live = |names: &[&str]| {
+        let names = Vec::from_iter(names.iter().map(|name| name.to_string()));
+        Vec::from_iter(live_steps(&course, Some(&names)).unwrap().iter().map(|it| &*it.name))
+    };
+    assert_eq!(live(&["w-1-b", "w", "w-1"]), ["w-0-a", "w-1-b"]);
+    assert_eq!(live(&["w-1", "w-1-b"]), ["w-1-b"]);
+    assert!(live(&[]).is_empty());
 }
 
 #[test]
