@@ -48,23 +48,26 @@ impl Jumble {
 
     /// How a step's mask of this scene differs from the ray tracer's.
     pub fn error_of(&self, step: &str) -> Error {
+        Error::between(&self.mask(step, 0.0), &self.mask("trace-1-shadow", 0.0))
+    }
+
+    pub fn mask(&self, step: &str, time: f32) -> GrayImage {
         let Self { eye, light, things } = self;
         let folder = crate::scratch::temporary().unwrap();
         let scene = folder.path().join("scene.toml");
         let text = format!("[camera]\neye = {eye:?}\n[[light]]\nposition = {light:?}\n{things}");
         std::fs::write(&scene, text).unwrap();
-        let [found, truth] = [step, "trace-1-shadow"].map(|step| mask(step, &scene, SIZE));
-        Error::between(&found, &truth)
+        mask(step, &scene, SIZE, time)
     }
 }
 
 /// What a step's `--export` gives for a scene file.
-pub fn mask(step: &str, scene: &Path, size: Size) -> GrayImage {
+pub fn mask(step: &str, scene: &Path, size: Size, time: f32) -> GrayImage {
     let folder = crate::scratch::temporary().unwrap();
     let path = folder.path().join("mask.png");
     let mut command = command(step);
-    command.args(["--size", &size.to_string()]).arg("--scene").arg(scene);
-    succeeds(command.arg("--export").arg(&path));
+    command.args(["--size", &size.to_string(), "--time", &time.to_string()]);
+    succeeds(command.arg("--scene").arg(scene).arg("--export").arg(&path));
     files::read_image(&path).unwrap().into_luma8()
 }
 

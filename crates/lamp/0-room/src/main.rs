@@ -52,7 +52,7 @@ impl Room {
         self.lit.set("light", light.position);
         self.lit.set("light_colour", light.colour);
         self.lit.set("fade", light.fade);
-        self.stage.draw(&self.lit, camera_matrix, frame.time);
+        self.stage.draw(&self.lit, camera_matrix, frame);
         self.stage.draw_glows(gl, frame, camera_matrix, &[light]);
     }
 }

@@ -56,7 +56,7 @@ impl CubeMap {
     }
 
     /// Fills it with distances from `light`, as shares of `far`.
-    pub fn draw(&self, stage: &scene::Stage, time: f32, light: Vec3, far: f32) {
+    pub fn draw(&self, stage: &scene::Stage, frame: &Frame, light: Vec3, far: f32) {
         let (gl, (width, height)) = (&self.gl, self.depth.size().signed());
         // Six square views, each a right angle wide, meet exactly.
         let projection = glm::perspective(1.0, 90f32.to_radians(), far / 10_000.0, far);
@@ -78,7 +78,7 @@ impl CubeMap {
                 );
                 gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
                 let turn = glm::look_at(&Vec3::zeros(), &forward.into(), &up.into());
-                stage.draw(&self.program, projection * turn * glm::translation(&-light), time);
+                stage.draw(&self.program, projection * turn * glm::translation(&-light), frame);
             }
         }
     }

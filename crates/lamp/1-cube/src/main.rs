@@ -48,7 +48,7 @@ impl Lesson for Room {
         let far = self.stage.bounds.farthest_from(light.position);
         unsafe { gl.enable(glow::DEPTH_TEST) };
         self.cube_map.resize(params.resolution);
-        self.cube_map.draw(&self.stage, frame.time, light.position, far);
+        self.cube_map.draw(&self.stage, frame, light.position, far);
         self.draw_from_camera(gl, frame, light);
         if params.unfolded {
             self.unfolded.draw(frame);
@@ -72,7 +72,7 @@ impl Room {
         self.lit.set("light", light.position);
         self.lit.set("light_colour", light.colour);
         self.lit.set("fade", light.fade);
-        self.stage.draw(&self.lit, camera_matrix, frame.time);
+        self.stage.draw(&self.lit, camera_matrix, frame);
         self.stage.draw_glows(gl, frame, camera_matrix, &[light]);
     }
 }

@@ -51,7 +51,7 @@ impl Lesson for Room {
         let far = self.stage.bounds.farthest_from(light.position);
         unsafe { gl.enable(glow::DEPTH_TEST) };
         self.cube_map.resize(params.resolution);
-        self.cube_map.draw(&self.stage, frame.time, light.position, far);
+        self.cube_map.draw(&self.stage, frame, light.position, far);
         self.lit.set("cube_map", 0);
         self.lit.set("far", far);
         self.lit.set("bias", params.bias);
@@ -78,7 +78,7 @@ impl Room {
         self.lit.set("light", light.position);
         self.lit.set("light_colour", light.colour);
         self.lit.set("fade", light.fade);
-        self.stage.draw(&self.lit, camera_matrix, frame.time);
+        self.stage.draw(&self.lit, camera_matrix, frame);
         self.stage.draw_glows(gl, frame, camera_matrix, &[light]);
     }
 }

@@ -29,6 +29,8 @@ pub struct Frame {
     pub replayed: bool,
     /// Whether someone is watching, so that a rough picture now beats a finished one later.
     pub interactive: bool,
+    /// Whether the window cannot keep up, so that a rougher picture will do until it is paused.
+    pub hurried: bool,
     /// Whether to draw only where the light falls. See [`Lesson::MASK`](crate::Lesson::MASK).
     pub is_mask: bool,
     pub(crate) wants_export: bool,

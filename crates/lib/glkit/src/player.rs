@@ -23,6 +23,7 @@ pub struct Player {
     pub adjusted: bool,
     pub replayed: bool,
     pub interactive: bool,
+    pub hurried: bool,
     pub wants_export: bool,
     pub is_mask: bool,
     /// Whether the next frame follows on from the last.
@@ -47,6 +48,7 @@ impl Player {
             adjusted: false,
             replayed: false,
             interactive: false,
+            hurried: false,
             wants_export: false,
             is_mask: false,
             continues: false,
@@ -142,6 +144,7 @@ impl Player {
             adjusted: self.adjusted,
             replayed: self.replayed,
             interactive: self.interactive,
+            hurried: self.hurried,
             is_mask: self.is_mask,
             wants_export: self.wants_export,
             is_captured: self.wanted.is_some(),

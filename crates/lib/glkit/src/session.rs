@@ -85,6 +85,10 @@ impl Session {
         self.smoothing.is_on(self.paused) && !self.is_inspected && !self.player.gl.shows_values()
     }
 
+    fn is_hurried(&self) -> bool {
+        self.smoothing.is_given_up(self.paused) && !self.is_inspected
+    }
+
     /// Says that something has changed, such as a parameter.
     pub fn touch(&mut self) {
         self.stale = true;
@@ -122,8 +126,9 @@ impl Session {
             self.player.pointer.filter(|_| !self.is_smooth && self.player.gl.shows_values());
         let focus = pointer.map(|pointer| [pointer.x as u32, pointer.y as u32]);
         self.player.wanted = focus.map(|_| Wanted { focus, ..Wanted::default() });
+        self.player.hurried = self.is_hurried();
         self.replies = self.player.draw();
-        self.player.wanted = None;
+        (self.player.wanted, self.player.hurried) = (None, false);
         self.shown = self.replies.recording.take().and_then(|it| words::shown(&it.capture));
     }
 
@@ -132,7 +137,7 @@ impl Session {
         let antialias = self.wants_smoothing();
         if size != self.player.screen.size() || antialias != self.is_smooth {
             self.player.screen = Screen::new(&self.player.gl, size, antialias)?;
-            self.is_smooth = antialias;
+            (self.is_smooth, self.frame_time) = (antialias, Duration::ZERO);
             self.touch();
         }
         Ok(())
@@ -148,7 +153,8 @@ impl Session {
     pub fn timing(&self) -> String {
         let milliseconds = |time: Duration| format!("{:.2} ms", time.as_secs_f64() * 1e3);
         let shadows = self.replies.shadow_time.map(|it| format!(", shadows {}", milliseconds(it)));
-        format!("Frame {}{}", milliseconds(self.frame_time), shadows.unwrap_or_default())
+        let rough = if self.is_hurried() { ", rough until paused" } else { "" };
+        format!("Frame {}{}{rough}", milliseconds(self.frame_time), shadows.unwrap_or_default())
     }
 
     /// Lends the parameters to the controls, which say whether they have changed any. To them, an

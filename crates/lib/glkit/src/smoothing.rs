@@ -1,5 +1,6 @@
 //! Whether a window's edges are smoothed. Multisampling costs a software renderer dearly, so a
-//! window that cannot keep up does without it until it is paused.
+//! window that cannot keep up does without it until it is paused. Its frames are then
+//! [hurried](crate::Frame::hurried).
 
 use std::time::Duration;
 
@@ -18,7 +19,11 @@ impl Smoothing {
     }
 
     pub fn is_on(&self, paused: bool) -> bool {
-        self.wanted && (paused || self.slow_frames < SLOW_FRAMES)
+        self.wanted && !self.is_given_up(paused)
+    }
+
+    pub fn is_given_up(&self, paused: bool) -> bool {
+        !paused && self.slow_frames >= SLOW_FRAMES
     }
 
     /// Takes note of how long a frame's drawing took. Only a smoothed frame says what they cost.
@@ -39,6 +44,7 @@ mod tests {
         let mut smoothing = Smoothing::new(true);
         let mut after = |frames, milliseconds, paused| {
             (0..frames).for_each(|_| smoothing.drew(Duration::from_millis(milliseconds), paused));
+            assert!(smoothing.is_on(true) && !smoothing.is_given_up(true));
             smoothing.is_on(false)
         };
         assert!(after(7, 100, false) && after(1, 5, false) && after(7, 100, false));

@@ -16,6 +16,9 @@ impl Bounds {
         max: Vec3::new(f32::NEG_INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY),
     };
 
+    /// The box around everything.
+    pub const EVERYWHERE: Self = Self { min: Self::EMPTY.max, max: Self::EMPTY.min };
+
     /// The smallest box that holds all the points.
     #[inline]
     pub fn around(points: &[Vec3]) -> Self {

@@ -1,6 +1,7 @@
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use glkit::prelude::*;
+use meshes::Bounds;
 
 /// How a camera, a light or a mesh moves. The default is to hold still.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,10 +32,16 @@ impl Motion {
         (self.at(time) * point.push(1.0)).xyz()
     }
 
-    /// A point never sinks below this height.
-    pub fn lowest(&self, point: Vec3) -> f32 {
-        let arc = self.swing.abs().min(2.0) * point.metric_distance(&self.about);
-        point.y + self.travel.y.min(0.0) - arc
+    /// Boxes that together hold every place that a point is carried to.
+    pub fn path(self, point: Vec3) -> impl Iterator<Item = Bounds> {
+        let arm = point - self.about;
+        let (stops, gap) = if self.spin == 0.0 { (1, 0.0) } else { (64, PI / 64.0) };
+        let slack = vec3(gap, 0.0, gap).add_scalar(self.swing.abs().min(2.0)) * arm.norm();
+        (0..stops).map(move |stop| {
+            let start = point + (glm::rotate_y_vec3(&arm, 2.0 * gap * stop as f32) - arm);
+            let Bounds { min, max } = Bounds::around(&[start, start + self.travel]);
+            Bounds { min: min - slack, max: max + slack }
+        })
     }
 
     /// A point never strays further than this from where it starts.

@@ -51,7 +51,10 @@ fn each_motion_goes_where_it_says_and_never_past_its_range() {
         assert_near(motion.carry(start, time), wanted);
         let strays = |tenths| motion.carry(start, tenths as f32 / 10.0).metric_distance(&start);
         assert!((0..100).all(|it| strays(it) <= motion.range(start) + 1e-4));
-        assert!((0..100).all(|it| motion.carry(start, it as f32 / 10.0).y >= motion.lowest(start)));
+        for place in (0..100).map(|it| motion.carry(start, it as f32 / 10.0)) {
+            let [low, high] = [-1e-4, 1e-4].map(|it| place.add_scalar(it));
+            assert!(motion.path(start).any(|it| it.min <= high && low <= it.max), "{place}");
+        }
     }
 }
 

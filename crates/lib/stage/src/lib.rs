@@ -1,15 +1,26 @@
 //! A scene file on the GPU: what `volume`, `lamp` and `sun` all use, and none of them teaches.
 
+mod caster;
 mod part;
+mod set;
+mod surface;
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use glkit::anyhow::ensure;
 use glkit::prelude::*;
 use meshes::Bounds;
-use part::Part;
 use scenes::{Colour, Model, Motion, Scene};
+use set::Set;
+
+pub use caster::{Caster, Edge, Face};
 
 /// The most lights that get a glow.
 const MOST_GLOWS: usize = 16;
+/// How far a simplified mesh may stray, as a share of the height of the camera's first view: one
+/// pixel of the window as it opens.
+const ROUGHNESS: f32 = 1.0 / 720.0;
 
 /// A point light, at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +47,9 @@ pub struct Stage {
     /// Holds every mesh, wherever it moves.
     pub bounds: Bounds,
     scene: Scene,
-    parts: Vec<Part>,
+    exact: Set,
+    /// What a hurried frame draws instead, if any mesh is large.
+    rough: OnceCell<Option<Set>>,
     glow: Program,
     square: Mesh,
 }
@@ -44,13 +57,8 @@ pub struct Stage {
 impl Stage {
     /// Reads a scene file. If `mesh` is given, it takes the place of the file's first mesh.
     pub fn new(gl: &Gl, file: &Source, mesh: Option<&Source>) -> Result<Self> {
-        Self::of(gl, Self::read(file, mesh)?)
-    }
-
-    /// The file's scene, with its spheres cut into triangles.
-    pub fn read(file: &Source, mesh: Option<&Source>) -> Result<Scene> {
         let mut scene = Scene::load(file, mesh)?;
-        // About two million triangles are shared out.
+        // The spheres are cut into triangles, of which about two million are shared out.
         let segments = (2e6 / scene.spheres.len() as f32).sqrt().clamp(6.0, 48.0);
         let ball = meshes::sphere(segments as u32);
         scene.models.extend(scene.spheres.drain(..).map(|sphere| {
@@ -60,12 +68,8 @@ impl Stage {
             Model { mesh, material: sphere.material, motion: Motion::default() }
         }));
         ensure!(!scene.models.is_empty(), "{file} has no [[mesh]] and no [[sphere]] to draw");
-        Ok(scene)
-    }
-
-    pub fn of(gl: &Gl, mut scene: Scene) -> Result<Self> {
-        let parts = Part::all(gl, std::mem::take(&mut scene.models))?;
-        let bounds = parts.iter().fold(Bounds::EMPTY, |all, part| all.union(part.bounds));
+        let exact = Set::new(gl, std::mem::take(&mut scene.models))?;
+        let bounds = exact.parts.iter().fold(Bounds::EMPTY, |all, part| all.union(part.bounds));
 
         let Camera { eye, target, .. } = scene.camera;
         let distance = eye.metric_distance(&target);
@@ -76,7 +80,8 @@ impl Stage {
             camera: Camera { near: 0.02 * distance.min(far), far, ..scene.camera },
             bounds,
             scene,
-            parts,
+            exact,
+            rough: OnceCell::new(),
             glow: Program::new(gl, shader!("stage", "glow.vert"), shader!("stage", "glow.frag"))?,
             square: Mesh::new(gl).attribute(0, &[[-1., -1.], [1., -1.], [-1., 1.], [1., 1.]]),
         })
@@ -122,15 +127,28 @@ impl Stage {
         program.set("mask", frame.is_mask);
     }
 
-    /// Draws the meshes as they stand at `time`. This binds `program`, and sets its `camera_matrix`,
+    /// Draws the meshes as they stand in this frame. This binds `program`, and sets its `camera_matrix`,
     /// which is from the world to clip space, and its `model`.
     #[track_caller]
-    pub fn draw(&self, program: &Program, camera_matrix: Mat4, time: f32) {
+    pub fn draw(&self, program: &Program, camera_matrix: Mat4, frame: &Frame) {
         program.set("camera_matrix", camera_matrix);
-        for part in self.parts.iter().filter(|part| !part.is_culled_by(camera_matrix)) {
-            program.set("model", part.motion.at(time));
+        let Set { parts, .. } = self.set(frame);
+        for part in parts.iter().filter(|part| !part.is_culled_by(camera_matrix)) {
+            program.set("model", part.motion.at(frame.time));
             part.mesh.draw(glow::TRIANGLES);
         }
+    }
+
+    /// The points, faces and edges of what [`Self::draw`] draws.
+    pub fn caster(&self, frame: &Frame) -> Cow<'_, Caster> {
+        self.set(frame).caster(&self.scene.lamps).at(frame.time)
+    }
+
+    fn set(&self, frame: &Frame) -> &Set {
+        let Camera { eye, target, fov, .. } = self.camera;
+        let height = 2.0 * eye.metric_distance(&target) * (fov / 2.0).to_radians().tan();
+        let rough = || self.rough.get_or_init(|| self.exact.simplified(ROUGHNESS * height));
+        frame.hurried.then(rough).and_then(Option::as_ref).unwrap_or(&self.exact)
     }
 
     /// Draws a glow round each of these lights that fades. It leaves `BLEND` off.

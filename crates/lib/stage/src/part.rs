@@ -6,8 +6,10 @@ use scenes::{Material, Model, Motion};
 /// The most ways in which a scene's meshes may move. Each is a draw in every pass.
 const MOST_PARTS: usize = 1000;
 
-/// A mesh of this many triangles is worth a draw of its own, which a view that misses it can skip.
-const LARGE: usize = 30_000;
+/// Whether a mesh is worth simplifying, and worth a draw of its own, which a view may skip.
+pub fn is_large(model: &Model) -> bool {
+    model.mesh.triangles.len() >= 20_000
+}
 
 /// One large mesh, or all the small ones that move together.
 pub struct Part {
@@ -19,12 +21,12 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn all(gl: &Gl, mut models: Vec<Model>) -> Result<Vec<Self>> {
-        let large = models.extract_if(.., |it| it.mesh.triangles.len() >= LARGE);
+    pub fn all(gl: &Gl, models: &[Model]) -> Result<Vec<Self>> {
+        let (large, mut models): (Vec<_>, Vec<_>) = models.iter().partition(|it| is_large(it));
         let alone =
-            |it: Model| Self { is_large: true, ..Self::new(gl, it.motion, [it].into_iter()) };
-        let mut parts: Vec<_> = large.map(alone).collect();
-        while let Some(&Model { motion, .. }) = models.first() {
+            |it: &Model| Self { is_large: true, ..Self::new(gl, it.motion, [it].into_iter()) };
+        let mut parts: Vec<_> = large.into_iter().map(alone).collect();
+        while let Some(&&Model { motion, .. }) = models.first() {
             ensure!(
                 parts.len() < MOST_PARTS,
                 "the meshes have over {MOST_PARTS} different motions"
@@ -41,10 +43,10 @@ impl Part {
         self.is_large && (0..2).any(|axis| beyond(axis, -1.0) || beyond(axis, 1.0))
     }
 
-    fn new(gl: &Gl, motion: Motion, models: impl Iterator<Item = Model>) -> Self {
+    fn new<'a>(gl: &Gl, motion: Motion, models: impl Iterator<Item = &'a Model>) -> Self {
         let (mut all, mut paints, mut glosses) = (meshes::Mesh::default(), Vec::new(), Vec::new());
-        for Model { mesh, material: Material { colour, specular, shininess }, .. } in models {
-            all.append(&mesh);
+        for &Model { ref mesh, material: Material { colour, specular, shininess }, .. } in models {
+            all.append(mesh);
             paints.resize(all.positions.len(), colour);
             glosses.resize(all.positions.len(), [specular, shininess as f32]);
         }

@@ -97,7 +97,7 @@ fn from_the_file(step: &str, scene: &Path) -> Result<Trial> {
     let program = testing::edited(step, &[edit]);
     Ok(Trial {
         picture: screenshot(step, &options)?,
-        masks: [step, "trace-1-shadow"].map(|step| rays::mask(step, scene, SIZE)),
+        masks: [step, "trace-1-shadow"].map(|step| rays::mask(step, scene, SIZE, 0.0)),
         milliseconds: least_time(program.path(), &options, |it| it["frame_ms"].as_f64())?,
     })
 }
@@ -111,7 +111,7 @@ fn in_the_viewer(technique: &str, scene: &Path) -> Result<Trial> {
     let [own, traced] = [technique, "rays"].map(options);
     let [own, traced] = [&own, &traced].map(|it| it.split(' ').collect::<Vec<_>>());
     let (picture, right) = (screenshot(VIEWER, &own)?, screenshot(VIEWER, &traced)?);
-    let truth = rays::mask("trace-1-shadow", scene, SIZE);
+    let truth = rays::mask("trace-1-shadow", scene, SIZE, 0.0);
     let found = GrayImage::from_fn(SIZE.width, SIZE.height, |x, y| {
         let is_wrong = picture[(x, y)][0].abs_diff(right[(x, y)][0]) > 2;
         [if is_wrong { !truth[(x, y)][0] } else { truth[(x, y)][0] }].into()

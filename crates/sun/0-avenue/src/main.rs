@@ -52,7 +52,7 @@ impl Avenue {
         self.stage.set_surroundings(&self.lit, frame);
         self.lit.set("to_sun", to_sun);
         self.lit.set("sunlight", self.stage.lights(frame)[0].colour);
-        self.stage.draw(&self.lit, camera_matrix, frame.time);
+        self.stage.draw(&self.lit, camera_matrix, frame);
         self.sky.draw(&self.stage, frame);
     }
 }

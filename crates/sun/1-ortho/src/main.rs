@@ -51,7 +51,7 @@ impl Lesson for Avenue {
         let sun_matrix = fit::sun_matrix(to_sun, self.stage.bounds);
         unsafe { gl.enable(glow::DEPTH_TEST) };
         self.shadow_map.bind(gl, params.resolution, params.smooth);
-        self.shadow_map.draw(gl, &self.stage, frame.time, sun_matrix, params.bias);
+        self.shadow_map.draw(gl, &self.stage, frame, sun_matrix, params.bias);
         self.lit.set("shadow_map", 0);
         self.lit.set("sun_matrix", sun_matrix);
         self.draw_from_camera(gl, frame, &camera, to_sun);
@@ -72,7 +72,7 @@ impl Avenue {
         self.stage.set_surroundings(&self.lit, frame);
         self.lit.set("to_sun", to_sun);
         self.lit.set("sunlight", self.stage.lights(frame)[0].colour);
-        self.stage.draw(&self.lit, camera_matrix, frame.time);
+        self.stage.draw(&self.lit, camera_matrix, frame);
         self.sky.draw(&self.stage, frame);
     }
 }

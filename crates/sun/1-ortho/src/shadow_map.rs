@@ -34,7 +34,7 @@ impl ShadowMap {
         }
     }
 
-    pub fn draw(&self, gl: &Gl, stage: &scene::Stage, time: f32, matrix: Mat4, bias: f32) {
+    pub fn draw(&self, gl: &Gl, stage: &scene::Stage, frame: &Frame, matrix: Mat4, bias: f32) {
         let (width, height) = self.texture.size().signed();
         unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer.id()));
@@ -43,7 +43,7 @@ impl ShadowMap {
             gl.enable(glow::POLYGON_OFFSET_FILL);
             gl.polygon_offset(bias, 16.0);
             gl.clear(glow::DEPTH_BUFFER_BIT);
-            stage.draw(&self.program, matrix, time);
+            stage.draw(&self.program, matrix, frame);
             gl.disable(glow::POLYGON_OFFSET_FILL);
         }
     }

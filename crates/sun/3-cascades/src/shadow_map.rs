@@ -48,7 +48,7 @@ impl ShadowMap {
         }
     }
 
-    pub fn draw(&self, gl: &Gl, stage: &scene::Stage, time: f32, matrices: &[Mat4], bias: f32) {
+    pub fn draw(&self, gl: &Gl, stage: &scene::Stage, frame: &Frame, matrices: &[Mat4], bias: f32) {
         unsafe {
             gl.bind_framebuffer(FRAMEBUFFER, Some(self.framebuffer));
             gl.viewport(0, 0, self.side, self.side);
@@ -64,7 +64,7 @@ impl ShadowMap {
                     layer,
                 );
                 gl.clear(glow::DEPTH_BUFFER_BIT);
-                stage.draw(&self.program, matrix, time);
+                stage.draw(&self.program, matrix, frame);
             }
             gl.disable(glow::POLYGON_OFFSET_FILL);
         }

@@ -61,7 +61,7 @@ impl Lesson for Avenue {
             });
         unsafe { gl.enable(glow::DEPTH_TEST) };
         self.shadow_map.bind(gl, params.resolution, params.smooth);
-        self.shadow_map.draw(gl, &self.stage, frame.time, &sun_matrices, params.bias);
+        self.shadow_map.draw(gl, &self.stage, frame, &sun_matrices, params.bias);
         self.lit.set("shadow_map", 0);
         self.lit.set("sun_matrices", &sun_matrices[..]);
         self.lit.set("splits", vec3(a, b, c));
@@ -84,7 +84,7 @@ impl Avenue {
         self.stage.set_surroundings(&self.lit, frame);
         self.lit.set("to_sun", to_sun);
         self.lit.set("sunlight", self.stage.lights(frame)[0].colour);
-        self.stage.draw(&self.lit, camera_matrix, frame.time);
+        self.stage.draw(&self.lit, camera_matrix, frame);
         self.sky.draw(&self.stage, frame);
     }
 }

@@ -22,7 +22,7 @@ impl Lesson for Rotunda {
     const MASK: bool = true;
 
     fn new(gl: &Gl, params: &Params) -> Result<Self> {
-        let (stage, _caster) = scene::load(gl, &params.scene, params.mesh.as_ref())?;
+        let stage = Stage::new(gl, &params.scene, params.mesh.as_ref())?;
         let lit_vertex = shader!("stage", "lit.vert");
         let lit_fragment = shader!("volume/0-scene", "lit.frag");
         let lit = Program::new(gl, lit_vertex, lit_fragment)?;
@@ -55,7 +55,7 @@ impl Rotunda {
         self.lit.set("light", light.position);
         self.lit.set("light_colour", light.colour);
         self.lit.set("fade", light.fade);
-        self.stage.draw(&self.lit, camera_matrix, frame.time);
+        self.stage.draw(&self.lit, camera_matrix, frame);
     }
 }
 

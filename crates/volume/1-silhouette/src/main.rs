@@ -26,11 +26,11 @@ impl Lesson for Rotunda {
     const MASK: bool = true;
 
     fn new(gl: &Gl, params: &Params) -> Result<Self> {
-        let (stage, caster) = scene::load(gl, &params.scene, params.mesh.as_ref())?;
+        let stage = Stage::new(gl, &params.scene, params.mesh.as_ref())?;
         let lit_vertex = shader!("stage", "lit.vert");
         let lit_fragment = shader!("volume/0-scene", "lit.frag");
         let lit = Program::new(gl, lit_vertex, lit_fragment)?;
-        Ok(Self { stage, lit, volume: Volume::new(gl, caster)? })
+        Ok(Self { stage, lit, volume: Volume::new(gl)? })
     }
 
     fn camera(&self, params: &Params) -> Option<Camera> {
@@ -53,7 +53,7 @@ impl Lesson for Rotunda {
         self.stage.draw_glows(gl, frame, camera_matrix, &[light]);
 
         unsafe { gl.disable(glow::DEPTH_TEST) };
-        self.volume.draw(camera_matrix, light.position);
+        self.volume.draw(&self.stage.caster(frame), camera_matrix, light.position);
     }
 }
 
@@ -62,7 +62,7 @@ impl Rotunda {
         self.lit.set("light", light.position);
         self.lit.set("light_colour", light.colour);
         self.lit.set("fade", light.fade);
-        self.stage.draw(&self.lit, camera_matrix, frame.time);
+        self.stage.draw(&self.lit, camera_matrix, frame);
     }
 }
 

@@ -4,32 +4,30 @@ use glkit::prelude::*;
 use scene::{Caster, Edge, Face};
 
 pub struct Volume {
-    caster: Caster,
     mesh: Mesh,
     program: Program,
 }
 
 impl Volume {
-    pub fn new(gl: &Gl, caster: Caster) -> Result<Self> {
+    pub fn new(gl: &Gl) -> Result<Self> {
         let vertex_shader = shader!("volume/2-extrude", "volume.vert");
         let fragment_shader = shader!("volume/2-extrude", "volume.frag");
-        let program = Program::new(gl, vertex_shader, fragment_shader)?;
+        Ok(Self { mesh: Mesh::new(gl), program: Program::new(gl, vertex_shader, fragment_shader)? })
+    }
+
+    pub fn draw(&mut self, caster: &Caster, camera_matrix: Mat4, light: Vec3) {
         // Every point is there twice: once to stay, and once to be pushed away.
         let with_w = |w: f32| caster.points.iter().map(move |point| point.push(w));
         let points: Vec<Vec4> = with_w(1.0).chain(with_w(0.0)).collect();
-        let mesh = Mesh::new(gl).attribute(0, &points);
-        Ok(Self { caster, mesh, program })
-    }
-
-    pub fn draw(&mut self, camera_matrix: Mat4, light: Vec3) {
-        self.mesh.set_indices(&indices(&self.caster, light));
+        self.mesh.set_attribute(0, &points);
+        self.mesh.set_indices(&indices(caster, light));
         self.program.set("camera_matrix", camera_matrix);
         self.program.set("light", light);
         self.mesh.draw(glow::TRIANGLES);
     }
 }
 
-/// The points never change. All that a light decides is which of them are joined.
+/// All that a light decides is which of the points are joined.
 fn indices(Caster { points, faces, edges }: &Caster, light: Vec3) -> Vec<u32> {
     let sees_light =
         |face: &Face| face.normal.dot(&(light - points[face.corners[0] as usize])) > 0.0;

@@ -38,11 +38,11 @@ impl Lesson for Rotunda {
     const MASK: bool = true;
 
     fn new(gl: &Gl, params: &Params) -> Result<Self> {
-        let (stage, caster) = scene::load(gl, &params.scene, params.mesh.as_ref())?;
+        let stage = Stage::new(gl, &params.scene, params.mesh.as_ref())?;
         let lit_vertex = shader!("stage", "lit.vert");
         let lit_fragment = shader!("volume/0-scene", "lit.frag");
         let lit = Program::new(gl, lit_vertex, lit_fragment)?;
-        Ok(Self { stage, lit, volume: Volume::new(gl, caster)? })
+        Ok(Self { stage, lit, volume: Volume::new(gl)? })
     }
 
     fn camera(&self, params: &Params) -> Option<Camera> {
@@ -67,7 +67,7 @@ impl Lesson for Rotunda {
 
         unsafe {
             gl.enable(glow::STENCIL_TEST);
-            self.count_walls(gl, camera_matrix, light);
+            self.count_walls(gl, light, camera_matrix, frame);
             gl.stencil_func(glow::EQUAL, 0, 0xff);
             gl.stencil_op(KEEP, KEEP, KEEP);
             self.draw_lit_by(light, camera_matrix, frame);
@@ -79,7 +79,7 @@ impl Lesson for Rotunda {
 
 impl Rotunda {
     /// Leaves 0 in the stencil buffer wherever the light reaches the scene.
-    fn count_walls(&mut self, gl: &Gl, camera_matrix: Mat4, light: Light) {
+    fn count_walls(&mut self, gl: &Gl, light: Light, camera_matrix: Mat4, frame: &Frame) {
         unsafe {
             gl.clear(glow::STENCIL_BUFFER_BIT);
             gl.color_mask(false, false, false, false);
@@ -89,7 +89,7 @@ impl Rotunda {
             // They come in any order, so the count has to wrap round below 0.
             gl.stencil_op_separate(glow::FRONT, KEEP, KEEP, INCR_WRAP);
             gl.stencil_op_separate(glow::BACK, KEEP, KEEP, DECR_WRAP);
-            self.volume.draw(camera_matrix, light.position);
+            self.volume.draw(&self.stage.caster(frame), camera_matrix, light.position);
             gl.depth_mask(true);
             gl.color_mask(true, true, true, true);
         }
@@ -99,7 +99,7 @@ impl Rotunda {
         self.lit.set("light", light.position);
         self.lit.set("light_colour", light.colour);
         self.lit.set("fade", light.fade);
-        self.stage.draw(&self.lit, camera_matrix, frame.time);
+        self.stage.draw(&self.lit, camera_matrix, frame);
     }
 }
 

@@ -38,11 +38,11 @@ impl Lesson for Rotunda {
     const MASK: bool = true;
 
     fn new(gl: &Gl, params: &Params) -> Result<Self> {
-        let (stage, caster) = scene::load(gl, &params.scene, params.mesh.as_ref())?;
+        let stage = Stage::new(gl, &params.scene, params.mesh.as_ref())?;
         let lit_vertex = shader!("stage", "lit.vert");
         let lit_fragment = shader!("volume/0-scene", "lit.frag");
         let lit = Program::new(gl, lit_vertex, lit_fragment)?;
-        Ok(Self { stage, lit, volume: Volume::new(gl, caster)? })
+        Ok(Self { stage, lit, volume: Volume::new(gl)? })
     }
 
     fn camera(&self, params: &Params) -> Option<Camera> {
@@ -72,7 +72,7 @@ impl Lesson for Rotunda {
             gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_COLOR);
             gl.enable(glow::STENCIL_TEST);
             for &light in &lights {
-                self.count_walls(gl, camera_matrix, light);
+                self.count_walls(gl, light, camera_matrix, frame);
                 gl.stencil_func(glow::EQUAL, 0, 0xff);
                 gl.stencil_op(KEEP, KEEP, KEEP);
                 self.draw_lit_by(light, camera_matrix, frame);
@@ -86,7 +86,7 @@ impl Lesson for Rotunda {
 
 impl Rotunda {
     /// Leaves 0 in the stencil buffer wherever the light reaches the scene.
-    fn count_walls(&mut self, gl: &Gl, camera_matrix: Mat4, light: Light) {
+    fn count_walls(&mut self, gl: &Gl, light: Light, camera_matrix: Mat4, frame: &Frame) {
         unsafe {
             gl.clear(glow::STENCIL_BUFFER_BIT);
             gl.color_mask(false, false, false, false);
@@ -99,7 +99,7 @@ impl Rotunda {
             // The near cap lies in the lit surface itself, and has to count as behind it.
             gl.enable(glow::POLYGON_OFFSET_FILL);
             gl.polygon_offset(0.25, 4.0);
-            self.volume.draw(camera_matrix, light.position);
+            self.volume.draw(&self.stage.caster(frame), camera_matrix, light.position);
             gl.disable(glow::POLYGON_OFFSET_FILL);
             gl.depth_mask(true);
             gl.color_mask(true, true, true, true);
@@ -110,7 +110,7 @@ impl Rotunda {
         self.lit.set("light", light.position);
         self.lit.set("light_colour", light.colour);
         self.lit.set("fade", light.fade);
-        self.stage.draw(&self.lit, camera_matrix, frame.time);
+        self.stage.draw(&self.lit, camera_matrix, frame);
     }
 }
 

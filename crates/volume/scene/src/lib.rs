@@ -1,24 +1,12 @@
-//! What the shadow-volume steps use and do not teach: the scene, and which faces meet at each edge.
-
-mod caster;
+//! What the shadow-volume steps use and do not teach: the scene, and a walk down into it.
 
 use glkit::asset;
 use glkit::prelude::*;
 
-pub use caster::{Caster, Edge, Face};
-pub use stage::{Light, Stage};
+pub use stage::{Caster, Edge, Face, Light, Stage};
 
 /// A stag in a ring of columns, among three moving lights.
 pub const ROTUNDA: Source = asset!("scenes/rotunda.toml");
-
-/// Reads a scene file. If `mesh` is given, it takes the place of the file's first mesh.
-pub fn load(gl: &Gl, file: &Source, mesh: Option<&Source>) -> Result<(Stage, Caster)> {
-    let mut scene = Stage::read(file, mesh)?;
-    // A mesh that moved would need a volume of its own.
-    scene.models.iter_mut().for_each(|model| model.motion = Default::default());
-    let caster = Caster::of(&scene);
-    Ok((Stage::of(gl, scene)?, caster))
-}
 
 /// The camera, some share of the way down to its target's height, a little nearer and to the right.
 pub fn walked(camera: Camera, share: f32) -> Camera {

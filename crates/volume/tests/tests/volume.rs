@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 use probe::Probe;
-use xtask::testing::rays::Jumble;
+use xtask::testing::rays::{Error, Jumble};
 
 const LIMIT: f32 = 0.0005;
 
@@ -44,6 +44,33 @@ fn a_light_inside_a_closed_room_is_shut_in_only_by_its_walls() {
     let mut scene = Jumble::new(13);
     scene.things += "[[mesh]]\nshape = 'box'\nscale = 12\n";
     scene.error_of("volume-4-caps").assert_under(LIMIT, 13);
+}
+
+/// The ray tracer moves nothing, so it is given the scene as that should be after two seconds.
+fn error_once_moved(start: Jumble, end: Jumble) -> Error {
+    Error::between(&start.mask("volume-4-caps", 2.0), &end.mask("trace-1-shadow", 0.0))
+}
+
+#[test]
+fn a_light_that_moves_into_a_closed_mesh_is_shut_in() {
+    let things = Jumble::new(15).things + "[[mesh]]\nshape = 'box'\nposition = [0, 6, 4]\n";
+    let end = || Jumble { eye: [6.0, 5.0, 7.0], light: [0.0, 6.0, 4.0], things: things.clone() };
+    for motion in ["travel = [4, 0, 4]", "spin = 45"] {
+        let things = format!("motion = {{ {motion} }}\n{things}");
+        let start = Jumble { light: [-4.0, 6.0, 0.0], things, ..end() };
+        error_once_moved(start, end()).assert_under(LIMIT, 15);
+    }
+}
+
+#[test]
+fn a_shadow_follows_its_mesh() {
+    let with_knot = |lines: &str| {
+        let scene = Jumble::new(16);
+        Jumble { things: format!("{}[[mesh]]\nshape = 'knot'\n{lines}", scene.things), ..scene }
+    };
+    let start = with_knot("position = [0, 1, 0]\nmotion = { spin = 35, travel = [1, 2, 0] }");
+    error_once_moved(start, with_knot("position = [1, 3, 0]\nrotate = [0, 70, 0]"))
+        .assert_under(LIMIT, 16);
 }
 
 /// The picture of a seeded scene under lights at these places, each of one colour.
