@@ -33,8 +33,9 @@ pub fn lit(light: Vec3, cells: &[Triangle], casters: &[Triangle]) -> Vec<bool> {
         let hides = |point: Vec3| normal.dot(&(point - caster[0])) < -BIAS;
         for shadow in shadow::of_triangle(light, caster) {
             for cell in grid.near(shadow) {
-                if hides(centres[cell]) && covers(shadow, spots[cell]) {
-                    lit[cell] = false;
+                // `&` asks both sides. That is quicker than `&&`, where a processor must guess.
+                if lit[cell] & hides(centres[cell]) {
+                    lit[cell] = !covers(shadow, spots[cell]);
                 }
             }
         }
@@ -47,8 +48,10 @@ fn covers([a, b, c]: Triangle, spot: Vec3) -> bool {
     let turn = |from: Vec3, to: Vec3| {
         (from.x - spot.x) * (to.z - spot.z) - (from.z - spot.z) * (to.x - spot.x)
     };
-    let turns = [turn(a, b), turn(b, c), turn(c, a)];
-    turns.iter().all(|&turn| turn >= 0.0) || turns.iter().all(|&turn| turn <= 0.0)
+    let (ab, bc, ca) = (turn(a, b), turn(b, c), turn(c, a));
+    let all_left = (ab >= 0.0) & (bc >= 0.0) & (ca >= 0.0);
+    let all_right = (ab <= 0.0) & (bc <= 0.0) & (ca <= 0.0);
+    all_left | all_right
 }
 
 /// The arrow of length 1 that stands square on a triangle, on the light's side.

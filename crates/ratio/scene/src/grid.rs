@@ -7,6 +7,7 @@ use crate::Triangle;
 /// Points on the ground, sorted into the squares of a grid.
 pub struct Grid {
     corner: Vec2,
+    far_corner: Vec2,
     squares_per_unit: Vec2,
     /// How many squares there are along each side.
     side: usize,
@@ -19,9 +20,10 @@ pub struct Grid {
 impl Grid {
     pub fn new(points: &[Vec3]) -> Self {
         let (low, high) = bounds(points);
-        let side = points.len().isqrt().max(1);
+        let side = (points.len() / 2).isqrt().max(1);
         let mut grid = Self {
             corner: low,
+            far_corner: high,
             squares_per_unit: (high - low).map(|length| side as f32 / length),
             side,
             starts: vec![0; side * side + 1],
@@ -43,16 +45,19 @@ impl Grid {
     /// The numbers of the points that lie in the smallest rectangle round a triangle.
     pub fn near(&self, triangle: Triangle) -> Vec<usize> {
         let (low, high) = bounds(&triangle);
+        if (0..2).any(|axis| high[axis] < self.corner[axis] || self.far_corner[axis] < low[axis]) {
+            return Vec::new();
+        }
         let ([left, first_row], [right, last_row]) = (self.square(low), self.square(high));
         let rows = (first_row..last_row + 1).map(|row| {
             let [from, to] = [left, right + 1].map(|column| self.starts[row * self.side + column]);
-            self.entries.get(from as usize..to as usize).unwrap_or_default()
+            from as usize..to as usize
         });
         // Every number is written down, and only those inside are counted: a processor would often
         // guess an `if` wrong.
-        let (mut found, mut count) = (vec![0; rows.clone().map(<[_]>::len).sum()], 0);
+        let (mut found, mut count) = (vec![usize::MAX; rows.clone().map(|row| row.len()).sum()], 0);
         for row in rows {
-            for &(number, place) in row {
+            for &(number, place) in self.entries.get(row).unwrap_or_default() {
                 found[count] = number as usize;
                 let within = |axis: usize| (low[axis] <= place[axis]) & (place[axis] <= high[axis]);
                 count += usize::from(within(0) & within(1));
