@@ -4,10 +4,10 @@ use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use nalgebra_glm::{Vec3, vec3};
 
 use crate::block::{Leaf, Surface};
-use crate::lanes::{LANES, Row};
+use crate::lanes::{LANES, Row, ones};
 use crate::spheres::Spheres;
 use crate::trace::{Outcome, Trees};
-use crate::view::{Points, dot};
+use crate::view::{Points, dot, load};
 
 /// Where a ray meets a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,33 +26,62 @@ pub struct Hit {
     pub triangle: u32,
 }
 
-/// The same for a block's rays, with a row for each number.
+/// The same for sixteen rays, with a row for each number.
 #[repr(C, align(64))]
 pub struct Hits {
-    point: [Row; 3],
-    normal: [Row; 3],
+    pub(crate) point: [Row; 3],
+    pub(crate) normal: [Row; 3],
     distance: Row,
     error: Row,
-    shape: [u32; LANES],
-    triangle: [u32; LANES],
+    pub(crate) shape: [u32; LANES],
+    pub(crate) triangle: [u32; LANES],
     /// A bit for each ray that has a hit.
-    met: u64,
+    pub(crate) met: u64,
 }
 
 impl Hits {
-    /// Inlined among vector code, this would be done by scatter instructions, in twice the time.
-    #[inline(never)]
-    pub fn add_to(&self, list: &mut Vec<Option<Hit>>) {
-        let Self { point, normal, distance, error, shape, triangle, met } = self;
-        let hit = |lane: usize| Hit {
+    /// What each ray met, in order.
+    #[inline]
+    pub fn each(&self) -> impl Iterator<Item = Option<Hit>> {
+        (0..LANES).map(|lane| (self.met >> lane & 1 == 1).then_some(self.hit(lane)))
+    }
+
+    /// Only the hits, each with its ray's number.
+    #[inline]
+    pub fn met(&self) -> impl Iterator<Item = (usize, Hit)> {
+        let mut lanes = ones(self.met);
+        // A list that knows its length is copied in half the time.
+        let lanes = (0..self.met.count_ones()).map(move |_| lanes.next().unwrap_or(0));
+        lanes.map(|lane| (lane, self.hit(lane)))
+    }
+
+    #[inline(always)]
+    fn hit(&self, lane: usize) -> Hit {
+        let Self { point, normal, distance, error, shape, triangle, .. } = self;
+        Hit {
             point: vec3(point[0][lane], point[1][lane], point[2][lane]),
             normal: vec3(normal[0][lane], normal[1][lane], normal[2][lane]),
             distance: distance[lane],
             error: error[lane],
             shape: shape[lane],
             triangle: triangle[lane],
-        };
-        list.extend((0..LANES).map(|lane| (met >> lane & 1 == 1).then_some(hit(lane))));
+        }
+    }
+}
+
+impl From<&Hit> for Hits {
+    /// As the first ray's.
+    fn from(hit: &Hit) -> Self {
+        let rows = |vector: Vec3| <[f32; 3]>::from(vector).map(|part| [part; LANES]);
+        Self {
+            point: rows(hit.point),
+            normal: rows(hit.normal),
+            distance: [hit.distance; LANES],
+            error: [hit.error; LANES],
+            shape: [hit.shape; LANES],
+            triangle: [hit.triangle; LANES],
+            met: 1,
+        }
     }
 }
 
@@ -65,8 +94,7 @@ pub fn describe<S: Simd>(
     outcome: &Outcome,
 ) -> Hits {
     let &Outcome { met, t, distance, id } = outcome;
-    let [x, y, z] = *directions;
-    let direction = [f32x16::simd_from(simd, x), y.simd_into(simd), z.simd_into(simd)];
+    let direction = load(simd, directions);
     let mut point = direction;
     for axis in 0..3 {
         point[axis] = direction[axis] * f32x16::simd_from(simd, t) + eye[axis];

@@ -47,5 +47,5 @@ mod view;
 mod world;
 
 pub use camera::{Camera, Tile};
-pub use hit::Hit;
+pub use hit::{Hit, Hits};
 pub use world::{Shape, World};

@@ -121,6 +121,11 @@ impl<S: Simd> View<S> {
 }
 
 #[inline(always)]
+pub fn load<S: Simd>(simd: S, &[x, y, z]: &[Row; 3]) -> Points<S> {
+    [x.simd_into(simd), y.simd_into(simd), z.simd_into(simd)]
+}
+
+#[inline(always)]
 pub fn minus<S: Simd>(points: Points<S>, origin: [f32; 3]) -> Points<S> {
     [points[0] - origin[0], points[1] - origin[1], points[2] - origin[2]]
 }

@@ -5,9 +5,9 @@ use meshes::{Bounds, Mesh};
 use nalgebra_glm::Vec3;
 
 use crate::bundle::RAYS;
-use crate::hit::{Hit, describe};
+use crate::hit::{Hit, Hits, describe};
 use crate::lanes::LANES;
-use crate::smooth::{blended_normal, is_curved};
+use crate::smooth::{self, is_curved};
 use crate::spheres::Spheres;
 use crate::split::Item;
 use crate::trace::{Trees, rows_of};
@@ -93,16 +93,23 @@ impl World {
     /// this is fastest when neighbours in the list are neighbours in space, as in a [`crate::Tile`].
     pub fn first_hits(&self, eye: Vec3, directions: &[Vec3]) -> Vec<Option<Hit>> {
         let mut hits = Vec::with_capacity(directions.len().next_multiple_of(LANES));
+        self.first_hits_by_sixteen(eye, directions).iter().for_each(|it| hits.extend(it.each()));
+        hits.truncate(directions.len());
+        hits
+    }
+
+    /// The same, left in the form in which it is found.
+    pub fn first_hits_by_sixteen(&self, eye: Vec3, directions: &[Vec3]) -> Vec<Hits> {
+        let mut hits = Vec::with_capacity(directions.len().div_ceil(LANES));
         for directions in directions.chunks(RAYS) {
             dispatch!(self.level, simd => {
                 let rows = rows_of(directions);
                 let outcomes = self.trees.trace::<_, false>(simd, eye, &rows, directions.len());
                 for block in 0..directions.len().div_ceil(LANES) {
-                    describe(simd, &self.trees, eye, &rows[block], &outcomes[block]).add_to(&mut hits);
+                    hits.push(describe(simd, &self.trees, eye, &rows[block], &outcomes[block]));
                 }
             });
         }
-        hits.truncate(directions.len());
         hits
     }
 
@@ -141,20 +148,19 @@ impl World {
         self.blocked(&[point], light)[0]
     }
 
-    /// Whether a shape's [smooth normals](Self::smooth_normal) differ from its true ones.
-    #[inline]
-    pub fn is_curved(&self, shape: u32) -> bool {
-        self.is_curved[shape as usize]
-    }
-
     /// The normal to shade with: a blend of those at the triangle's corners, which hides a mesh's
     /// facets. It is on the same side as the hit's own.
-    #[inline]
     pub fn smooth_normal(&self, hit: &Hit) -> Vec3 {
-        match &self.shapes[hit.shape as usize] {
-            Shape::Mesh(mesh) if self.is_curved(hit.shape) => blended_normal(mesh, hit),
-            _ => hit.normal,
-        }
+        self.smooth_normals(&hit.into()).map(|row| row[0]).into()
+    }
+
+    /// The same for sixteen hits, as a row each for x, y and z.
+    pub fn smooth_normals(&self, hits: &Hits) -> [[f32; LANES]; 3] {
+        let curved = |shape: u32| match &self.shapes[shape as usize] {
+            Shape::Mesh(mesh) if self.is_curved[shape as usize] => Some(mesh),
+            _ => None,
+        };
+        dispatch!(self.level, simd => smooth::normals(simd, hits, curved))
     }
 
     /// Only speed hangs on this, and a tile's points keep together, so one of each block is asked.

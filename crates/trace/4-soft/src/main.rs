@@ -48,10 +48,6 @@ fn in_beam(point: Vec3, light: &Light) -> bool {
 
 /// For each hit, whether the light reaches it.
 fn lit(scene: &Scene, hits: &[Hit], light: &Light, bias: f32) -> Vec<bool> {
-    // Most tiles are outside most beams, and need no rays for them.
-    if !hits.iter().any(|hit| in_beam(hit.point, light)) {
-        return vec![false; hits.len()];
-    }
     // Rounding may have put the hit just under its own surface, which would then shade it.
     let start = |hit: &Hit| hit.point + hit.normal * (bias * hit.error);
     let starts: Vec<Vec3> = hits.iter().map(start).collect();
@@ -74,6 +70,10 @@ fn shade(scene: &Scene, hits: &[Hit], bias: f32, sample: Vec2) -> Vec<Colour> {
     // Where one light is blocked, the others still arrive: its shadow takes their colour.
     for light in &scene.lights {
         let light = &point_of(light, sample);
+        // Most tiles are outside most beams, and need no rays for them.
+        if !hits.iter().any(|hit| in_beam(hit.point, light)) {
+            continue;
+        }
         let lit = lit(scene, hits, light, bias);
         for (i, hit) in hits.iter().enumerate() {
             if lit[i] {

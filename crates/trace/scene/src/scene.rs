@@ -1,7 +1,7 @@
 //! A scene as a lesson sees it.
 
 use glkit::prelude::*;
-use raytrace::{Shape, World};
+use raytrace::{Hits, Shape, World};
 use scenes::{Colour, Light, Material, Sphere};
 
 use crate::watch::{Ray, note, timed};
@@ -78,36 +78,30 @@ impl Scene {
         missed: T,
         answer: impl FnOnce(&[Hit]) -> Vec<T>,
     ) -> Vec<T> {
-        let found = timed(|| self.world.first_hits(eye, directions));
-        let mut met = Vec::with_capacity(found.len());
-        found.iter().flatten().for_each(|hit| met.push(hit));
-        let hits = self.dress(eye, &met);
+        let found = timed(|| self.world.first_hits_by_sixteen(eye, directions));
+        let mut hits = Vec::with_capacity(directions.len());
+        found.iter().for_each(|found| self.dress(eye, found, &mut hits));
         let answers = if hits.is_empty() { Vec::new() } else { answer(&hits) };
-        if hits.len() == found.len() && answers.len() == found.len() {
+        if hits.len() == directions.len() && answers.len() == directions.len() {
             return answers;
         }
-        let mut answers = answers.into_iter();
-        found.iter().map(|hit| hit.and_then(|_| answers.next()).unwrap_or(missed)).collect()
+        let (mut all, mut answers) = (vec![missed; directions.len()], answers.into_iter());
+        for (found, all) in found.iter().zip(all.chunks_mut(16)) {
+            found.met().zip(&mut answers).for_each(|((ray, _), answer)| all[ray] = answer);
+        }
+        all
     }
 
-    /// Adds what a lesson shades with. This runs for every pixel, and takes half the time if its
-    /// numbers stay in registers: so the first loop calls nothing, and copies no vector whole.
-    fn dress(&self, eye: Vec3, found: &[&raytrace::Hit]) -> Vec<Hit> {
-        let parts = |vector: Vec3| vec3(vector.x, vector.y, vector.z);
-        let flat = |hit: &&raytrace::Hit| Hit {
-            point: parts(hit.point),
-            normal: parts(hit.normal),
-            smooth_normal: parts(hit.normal),
+    /// Adds what a lesson shades with.
+    fn dress(&self, eye: Vec3, found: &Hits, hits: &mut Vec<Hit>) {
+        let [x, y, z] = &self.world.smooth_normals(found);
+        hits.extend(found.met().map(|(ray, hit)| Hit {
+            point: hit.point,
+            normal: hit.normal,
+            smooth_normal: vec3(x[ray], y[ray], z[ray]),
             to_eye: (eye - hit.point) * hit.distance.recip(),
             error: hit.error,
             material: self.materials[hit.shape as usize],
-        };
-        let mut hits: Vec<_> = found.iter().map(flat).collect();
-        for (hit, found) in hits.iter_mut().zip(found) {
-            if self.world.is_curved(found.shape) {
-                hit.smooth_normal = self.world.smooth_normal(found);
-            }
-        }
-        hits
+        }));
     }
 }
