@@ -2,12 +2,14 @@
 
 import { Checker } from "./checker.js";
 import { make, prose, setOpen } from "./dom.js";
+import { MOST_TURNS, bounded, isMarked } from "./loops.js";
 import { Shader } from "./shader.js";
 
 /** How many milliseconds of no typing make a shader worth compiling. */
 const SETTLES = 300;
 /** An error as glkit tells it: the file, the line and the message. */
 const ERROR = /^(shaders\/\S+?):(\d+): (.*)$/gm;
+const ENDLESS = `A loop has not ended after ${MOST_TURNS} turns.`;
 
 export async function create(page) {
     return new Editor(page, JSON.parse(new TextDecoder().decode(await page.download("editor.json"))));
@@ -24,6 +26,8 @@ class Editor {
     /** Why the text does not compile, if it does not; and else what has gone wrong in its frames. */
     #failure = "";
     #mistakes = [];
+    /** The files that the picture is drawn with. */
+    #lastGood;
     #tabs = make("div.tabs");
     #supplied = make("div.supplied");
     #code = make("div.code");
@@ -37,7 +41,8 @@ class Editor {
         const first = (test) => this.#shaders.find(test);
         const isFragment = (it) => it.name.endsWith(".frag");
         this.#chosen = first((it) => it.isTask) ?? first(isFragment) ?? this.#shaders[0];
-        this.#checker = exam && new Checker(page, exam, (isOurs) => this.#files(isOurs), () => this.#compile());
+        this.#checker = exam && new Checker(page, exam, (isOurs) => this.#toCheck(isOurs), () => this.#compile());
+        this.#lastGood = this.#files((it) => it.solution);
         this.#aim = exam
             ? "The Rust of this exercise is done for you here. Write the shaders that have a dot, and press Check."
             : `${is_exercise ? "This exercise is in Rust, and is checked on your desktop. " : ""}The picture follows as you type.`;
@@ -78,9 +83,19 @@ class Editor {
     }
 
     /** The arguments of the step's `supply`, for each shader. */
-    #files(isOurs = !this.isOpen) {
-        const text = (shader) => (isOurs ? shader.solution : this.#draftOf(shader).text);
-        return this.#shaders.map((it) => [it.original, it.name, new TextEncoder().encode(text(it))]);
+    #files(textOf) {
+        return this.#shaders.map((it) => [it.original, it.name, new TextEncoder().encode(textOf(it))]);
+    }
+
+    #typed = (shader) => (this.isOpen ? this.#draftOf(shader).text : shader.solution);
+
+    #bounded = (shader) => (this.#typed(shader) === shader.solution ? shader.solution : bounded(shader.name, this.#typed(shader)));
+
+    #toCheck(isOurs) {
+        if (isOurs) return this.#files((it) => it.solution);
+        this.#compile();
+        if (this.#failure === ENDLESS) throw ENDLESS;
+        return this.#files(this.#failure ? this.#typed : this.#bounded);
     }
 
     #choose(shader) {
@@ -111,8 +126,18 @@ class Editor {
         const { player } = this.#page;
         if (!player || player.isHeld) return;
         this.#mistakes = [];
-        this.#failure = player.reload(this.#files()) ?? "";
+        // An error is to be of the text as it was typed. Nothing is drawn with that.
+        this.#failure = player.reload(this.#files(this.#typed)) ?? this.#tryLoops(player) ?? "";
+        if (!this.#failure) this.#lastGood = this.#files(this.#bounded);
         this.#show();
+    }
+
+    /** Goes over to the bounded shaders. If a small frame shows that they need it, it says so. */
+    #tryLoops(player) {
+        if (this.#shaders.every((it) => this.#bounded(it) === this.#typed(it))) return;
+        const failure = player.reload(this.#files(this.#bounded)) ?? (isMarked(player.glimpse()) ? ENDLESS : null);
+        if (failure) player.reload(this.#lastGood);
+        return failure;
     }
 
     #drawn(event) {

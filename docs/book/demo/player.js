@@ -5,6 +5,8 @@ import { Panel } from "./panel.js";
 import { context } from "./webgl.js";
 
 const LOST = "The browser has taken the graphics card away from this page.";
+/** In pixels across. */
+const GLIMPSE = 48;
 
 /** A player, unless the browser has no WebGL2. Nothing is left of any before it. */
 export async function start(page) {
@@ -71,6 +73,15 @@ class Player {
             files.forEach((file) => this.#step.supply(...file));
             demo.open_inspector(probes);
         });
+    }
+
+    /** The RGBA pixels of a very small frame. It spoils the picture until the next `draw`. */
+    glimpse() {
+        const [gl, width, height] = [this.#gl, GLIMPSE, Math.ceil((GLIMPSE * this.canvas.height) / this.canvas.width)];
+        const pixels = new Uint8Array(4 * width * height);
+        this.use((demo) => demo.draw(width, height));
+        gl.readCanvas(width, height, pixels);
+        return pixels;
     }
 
     /** Brings the picture and the panel up to date. */

@@ -36,13 +36,15 @@ export function context(canvas) {
     const store = gl.texImage3D.bind(gl);
     gl.texImage3D = (target, level, format, width, height, depth, border, ...texels) =>
         store(target, level, format, width, height, Math.max(depth, border), 0, ...texels);
-    // A browser's `finish` does not wait for the GPU, which would make any timing of it meaningless.
-    // Reading a pixel back has to.
-    gl.finish = () => {
+    /** Reads the canvas's bottom left corner, whatever the lesson has bound. */
+    gl.readCanvas = (width, height, pixels) => {
         const bound = ask(gl.READ_FRAMEBUFFER_BINDING);
         gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
-        gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+        gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
         gl.bindFramebuffer(gl.READ_FRAMEBUFFER, bound);
     };
+    // A browser's `finish` does not wait for the GPU, which would make any timing of it meaningless.
+    // Reading a pixel back has to.
+    gl.finish = () => gl.readCanvas(1, 1, new Uint8Array(4));
     return gl;
 }

@@ -89,6 +89,31 @@ fn an_edit_is_checked_as_in_the_terminal_wrong_and_then_right() {
 
 #[test]
 #[ignore = "needs Chromium, mdBook and wasm-bindgen"]
+fn a_loop_that_never_ends_is_told_and_one_that_ends_is_left_alone() {
+    let demo = Demo::of(STEP);
+    demo.ask_for("#edit");
+    demo.get("#demo [name=pause]", "click()");
+    let solution = Sources::of_step(&COURSE, COURSE.step(STEP).unwrap()).unwrap().text(SHADER);
+    let with = |lines: &str| solution.replace("void main() {", &format!("void main() {{\n{lines}"));
+    let is_told = || demo.text(".messages").contains("A loop has not ended");
+
+    let finite = "// for (ever\nfor (int i = 0, j = 9; i < j; i++, j--) do {} while (false);";
+    for endless in ["for (int i = 0; i < 4; ) {}", "int n = 1; while (n < 0 || n > 0) n = -n;"] {
+        let before = demo.picture();
+        demo.write(&with(endless));
+        eventually("the loop to be told", || is_told().then_some(()));
+        assert!(demo.picture() == before);
+        demo.ask_for("#demo [name=check]");
+        assert!(demo.text(".verdict").contains("A loop has not ended"));
+        demo.write(&with(finite));
+        eventually("the loop to be mended", || (!is_told()).then_some(()));
+    }
+    assert_eq!(check(&demo).trim(), "It passes.");
+    assert_eq!(demo.errors(), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs Chromium, mdBook and wasm-bindgen"]
 fn wherever_there_is_check_the_start_fails_and_the_solution_passes() {
     let (demo, mut checked) = (Demo(Browser::start(&[])), 0);
     for step in steps_to_open() {
