@@ -92,7 +92,9 @@ fn compare(name: &str, mesh: Mesh, step: &Step, embree: Option<&Embree>) -> Resu
     let mut tracers = vec![Tracer {
         name: "raytrace".into(),
         build,
-        hits: Box::new(|rays, eye| world.first_hits(eye, rays).iter().flatten().count()),
+        hits: Box::new(|rays, eye| {
+            world.first_hits_by_sixteen(eye, rays).iter().map(|hits| hits.met().len()).sum()
+        }),
         blocked: Box::new(|rays, light| {
             world.blocked(rays, light).iter().filter(|it| **it).count()
         }),

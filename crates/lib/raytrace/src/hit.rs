@@ -48,7 +48,7 @@ impl Hits {
 
     /// Only the hits, each with its ray's number.
     #[inline]
-    pub fn met(&self) -> impl Iterator<Item = (usize, Hit)> {
+    pub fn met(&self) -> impl ExactSizeIterator<Item = (usize, Hit)> {
         let mut lanes = ones(self.met);
         // A list that knows its length is copied in half the time.
         let lanes = (0..self.met.count_ones()).map(move |_| lanes.next().unwrap_or(0));
