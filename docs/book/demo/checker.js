@@ -37,7 +37,8 @@ export class Checker {
             const job = await this.#gather(this.#shaders());
             if (player) player.isHeld = true;
             const verdict = await work(job);
-            if (verdict.panels.length) this.#isFair ??= (await work({ ...job, shaders: this.#shaders(true) })).is_pass;
+            const ours = () => work({ ...job, shaders: this.#shaders(true) }).catch(() => null);
+            if (verdict.panels.length) this.#isFair ??= (await ours())?.is_pass;
             this.#tell(verdict, job.given);
         } catch (error) {
             if (typeof error !== "string") console.error(error);

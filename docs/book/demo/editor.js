@@ -124,8 +124,9 @@ class Editor {
 
     #compile() {
         const { player } = this.#page;
-        if (!player || player.isHeld) return;
-        this.#mistakes = [];
+        if (player?.isHeld) return;
+        [this.#failure, this.#mistakes] = ["", []];
+        if (!player) return this.#show();
         // An error is to be of the text as it was typed. Nothing is drawn with that.
         this.#failure = player.reload(this.#files(this.#typed)) ?? this.#tryLoops(player) ?? "";
         if (!this.#failure) this.#lastGood = this.#files(this.#bounded);

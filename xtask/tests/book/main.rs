@@ -47,10 +47,10 @@ fn page(step: &Step) -> String {
 
 #[test]
 fn missing_tools_are_named_with_their_commands() {
-    // Nothing is left on the path but the toolchain that is running this test.
-    let toolchain = Path::new(env!("CARGO")).parent().unwrap();
-    let mut book = xtask();
-    book.arg("book").env("PATH", toolchain);
+    // Nothing can be found but the toolchain that is running this test.
+    let rustc = Path::new(env!("CARGO")).with_file_name("rustc");
+    let (nothing, mut book) = (tempfile::tempdir().unwrap(), xtask());
+    book.arg("book").env("PATH", nothing.path()).env("RUSTC", rustc);
     testing::refuses(
         &mut book,
         &["cargo install mdbook", "cargo install wasm-bindgen-cli --version", "nodejs.org"],

@@ -29,7 +29,7 @@ pub struct Frame {
     pub replayed: bool,
     /// Whether someone is watching, so that a rough picture now beats a finished one later.
     pub interactive: bool,
-    /// Whether the window cannot keep up, so that a rougher picture will do until it is paused.
+    /// Whether the window is too slow to multisample, so that a rougher picture will do for now.
     pub hurried: bool,
     /// Whether to draw only where the light falls. See [`Lesson::MASK`](crate::Lesson::MASK).
     pub is_mask: bool,

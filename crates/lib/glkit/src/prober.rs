@@ -54,7 +54,7 @@ impl Prober {
             None => self.load(probe, screen)?,
         };
 
-        player.time = probe.time;
+        (player.time, player.hurried) = (probe.time, probe.hurried);
         player.orbit = Orbit { swing: probe.orbit[0], rise: probe.orbit[1], zoom: 0.0 };
         for &click in &probe.clicks {
             player.pointer = Some(click.into());

@@ -180,8 +180,11 @@ impl Session {
         Some(std::mem::replace(angle, new(*angle, speed)))
     }
 
-    /// Jumps to another time.
+    /// Jumps to another time, if it is one.
     pub fn seek(&mut self, time: f32) {
+        if !time.is_finite() {
+            return;
+        }
         self.player.time = time;
         self.player.continues = false;
         self.touch();

@@ -37,6 +37,8 @@ pub struct Probe {
     pub files: BTreeMap<String, PathBuf>,
     /// Whether the lesson must do without `Mesh`, `Program`, `Texture` and `Framebuffer`.
     pub plain: bool,
+    /// Whether the frame is drawn as in a window that cannot keep up.
+    pub hurried: bool,
     /// Whether the answer is to hold a [`Capture`](crate::Capture).
     pub capture: bool,
     /// The pixel that the capture is to tell most about.
@@ -68,6 +70,7 @@ impl Default for Probe {
             moved: BTreeMap::new(),
             files: BTreeMap::new(),
             plain: false,
+            hurried: false,
             capture: false,
             focus: None,
             stand_ins: Vec::new(),

@@ -16,6 +16,8 @@ use set::Set;
 
 pub use caster::{Caster, Edge, Face};
 
+/// The most ways in which a scene's meshes may move. Each is a draw in every pass.
+const MOST_MOTIONS: usize = 1000;
 /// The most lights that get a glow.
 const MOST_GLOWS: usize = 16;
 /// How far a simplified mesh may stray, as a share of the height of the camera's first view: one
@@ -68,7 +70,16 @@ impl Stage {
             Model { mesh, material: sphere.material, motion: Motion::default() }
         }));
         ensure!(!scene.models.is_empty(), "{file} has no [[mesh]] and no [[sphere]] to draw");
-        let exact = Set::new(gl, std::mem::take(&mut scene.models))?;
+        let mut motions = Vec::new();
+        for Model { motion, .. } in &scene.models {
+            motions.extend(Some(motion).filter(|it| !motions.contains(it)));
+            ensure!(
+                motions.len() <= MOST_MOTIONS,
+                "{file} has over {MOST_MOTIONS} different motions"
+            );
+        }
+
+        let exact = Set::new(gl, std::mem::take(&mut scene.models));
         let bounds = exact.parts.iter().fold(Bounds::EMPTY, |all, part| all.union(part.bounds));
 
         let Camera { eye, target, .. } = scene.camera;

@@ -1,10 +1,6 @@
-use glkit::anyhow::ensure;
 use glkit::prelude::*;
 use meshes::Bounds;
 use scenes::{Material, Model, Motion};
-
-/// The most ways in which a scene's meshes may move. Each is a draw in every pass.
-const MOST_PARTS: usize = 1000;
 
 /// Whether a mesh is worth simplifying, and worth a draw of its own, which a view may skip.
 pub fn is_large(model: &Model) -> bool {
@@ -21,19 +17,15 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn all(gl: &Gl, models: &[Model]) -> Result<Vec<Self>> {
+    pub fn all(gl: &Gl, models: &[Model]) -> Vec<Self> {
         let (large, mut models): (Vec<_>, Vec<_>) = models.iter().partition(|it| is_large(it));
         let alone =
             |it: &Model| Self { is_large: true, ..Self::new(gl, it.motion, [it].into_iter()) };
         let mut parts: Vec<_> = large.into_iter().map(alone).collect();
         while let Some(&&Model { motion, .. }) = models.first() {
-            ensure!(
-                parts.len() < MOST_PARTS,
-                "the meshes have over {MOST_PARTS} different motions"
-            );
             parts.push(Self::new(gl, motion, models.extract_if(.., |it| it.motion == motion)));
         }
-        Ok(parts)
+        parts
     }
 
     /// Whether it is large, and lies wholly beyond one side of a view: *frustum culling*.

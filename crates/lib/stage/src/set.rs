@@ -17,9 +17,8 @@ pub struct Set {
 }
 
 impl Set {
-    pub fn new(gl: &Gl, models: Vec<Model>) -> Result<Self> {
-        let parts = Part::all(gl, &models)?;
-        Ok(Self { parts, gl: gl.clone(), models, caster: OnceCell::new() })
+    pub fn new(gl: &Gl, models: Vec<Model>) -> Self {
+        Self { parts: Part::all(gl, &models), gl: gl.clone(), models, caster: OnceCell::new() }
     }
 
     /// The same with its large meshes simplified, unless it has none.
@@ -28,8 +27,8 @@ impl Set {
             mesh: if is_large(model) { simplified(&model.mesh, error) } else { model.mesh.clone() },
             ..*model
         };
-        self.models.iter().find(|it| is_large(it))?;
-        Self::new(&self.gl, self.models.iter().map(rough).collect()).ok()
+        let set = || Self::new(&self.gl, self.models.iter().map(rough).collect());
+        self.models.iter().any(is_large).then(set)
     }
 
     pub fn caster(&self, lamps: &[Lamp]) -> &MovingCaster {

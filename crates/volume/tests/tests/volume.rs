@@ -111,3 +111,32 @@ fn a_dome_with_a_skirt_casts_however_it_is_wound_and_lit() {
         scene.error_of("volume-4-caps").assert_under(LIMIT, seed);
     }
 }
+
+#[test]
+fn a_hurried_frame_has_a_tenth_of_a_fine_mesh_and_the_same_shadows() {
+    let Jumble { eye, light, .. } = Jumble::new(17);
+    let vase = Vec::from_iter((0..30).map(|it| it as f32 / 10.0).map(|y| [1.0 + y.sin() / 2.0, y]));
+    let things = format!(
+        "[[mesh]]\nshape = 'floor'\nscale = 7\n[[mesh]]\nlathe = {{ sides = 500, outline = {vase:?} }}"
+    );
+    let scene = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
+    let text = format!("[camera]\neye = {eye:?}\n[[light]]\nposition = {light:?}\n{things}");
+    std::fs::write(&scene, text).unwrap();
+    let probes = [false, true].map(|hurried| Probe {
+        files: [("scene".into(), scene.path().into())].into(),
+        hurried,
+        capture: true,
+        ..Probe::default()
+    });
+    let answers = xtask::testing::render("volume-4-caps", &probes);
+
+    let [exact, rough] = [0, 1].map(|it| {
+        let draws = answers[it].capture.as_ref().unwrap().draws();
+        draws.map(|(.., draw)| draw.vertices.primitives).sum::<usize>()
+    });
+    assert!(rough * 10 < exact, "{rough} of {exact}");
+    let pixels = answers[0].frame.pixels().zip(answers[1].frame.pixels());
+    let differing = pixels.filter(|(exact, rough)| exact[0].abs_diff(rough[0]) > 30).count();
+    let dark = answers[1].frame.pixels().filter(|pixel| (30..70).contains(&pixel[0])).count();
+    assert!(differing * 20 < dark, "{differing} pixels differ, and {dark} are in shadow");
+}

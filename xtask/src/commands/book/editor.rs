@@ -110,7 +110,7 @@ fn statements(shader: &str) -> impl Iterator<Item = (usize, &str)> {
 
 fn uniforms(shader: &str) -> impl Iterator<Item = &str> {
     let declarations = shader.lines().filter(|line| line.starts_with("uniform "));
-    declarations.filter_map(|line| line.split_inclusive(';').next())
+    declarations.filter_map(|line| Some(&line[..=line.find(';')?]))
 }
 
 fn exam(site: &Site, step: &Step, spec: &Spec) -> Result<Exam> {

@@ -15,19 +15,26 @@ pub fn build(site: &Site) -> Result<()> {
     let design = site.design().join("demo");
     // Each set of packages is installed once, and outside the checkout.
     let pins = files::read_text(&design.join("package-lock.json"))?;
-    let folder = scratch::folder(&format!("book/scripts/{}", scratch::key(pins)))?;
-    for file in sources::files_under(&design)? {
-        let name = sources::relative_name(&file, &design);
+    let shelf = scratch::folder(&format!("book/scripts/{}", scratch::key(pins)))?;
+    let licences = shelf.join("licences.txt");
+    if !licences.exists() {
+        run(&design, &shelf, "ci --ignore-scripts --no-audit --no-fund --loglevel=error")?;
+        sources::write_file(&licences, licences_in(&shelf.join("node_modules"))?)?;
+    }
+    // Node finds the packages from any folder below theirs. This one is new, so nothing old lingers.
+    let folder = tempfile::tempdir_in(&shelf)?;
+    run(&design, folder.path(), "run --silent bundle")?;
+    site.copy(&licences, &format!("{PLACE}/licences.txt"))?;
+    site.copy_folder(&folder.path().join("bundled"), PLACE)
+}
+
+/// Runs npm in a copy of `design`.
+fn run(design: &Path, folder: &Path, line: &str) -> Result<()> {
+    for file in sources::files_under(design)? {
+        let name = sources::relative_name(&file, design);
         sources::write_file(&folder.join(name), files::read(&file, files::TEXT_LIMIT)?)?;
     }
-    let run = |line: &str| process::require(npm().current_dir(&folder).args(line.split(' ')));
-    let licences = folder.join("bundled/licences.txt");
-    if !licences.exists() {
-        run("ci --ignore-scripts --no-audit --no-fund --loglevel=error")?;
-        sources::write_file(&licences, licences_in(&folder.join("node_modules"))?)?;
-    }
-    run("run --silent bundle")?;
-    site.copy_folder(&folder.join("bundled"), PLACE)
+    process::require(npm().current_dir(folder).args(line.split(' ')))
 }
 
 fn licences_in(packages: &Path) -> Result<String> {

@@ -46,7 +46,9 @@ impl Tools {
         if with_demos && !PathBuf::from(libraries).is_dir() {
             missing.push(format!("Rust for the web:  rustup target add {TARGET}"));
         }
-        if with_demos && says(npm().arg("--version")).is_empty() {
+        let node = says(Command::new("node").args(["--print", "parseInt(process.versions.node)"]));
+        let has_node = node.parse().is_ok_and(|major: u32| major >= 18);
+        if with_demos && (!has_node || says(npm().arg("--version")).is_empty()) {
             missing.push("Node.js 18 or later, with npm:  https://nodejs.org".to_owned());
         }
         ensure!(missing.is_empty(), "the book needs\n  {}", missing.join("\n  "));
