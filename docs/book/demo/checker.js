@@ -7,6 +7,12 @@ const PATIENCE = 60;
 
 const UNFAIR = "This browser's driver fails our own solution too, so a small difference may be no fault of yours.";
 
+/** Words that were meant for someone with the Rust before them. */
+export function forTheReader(words) {
+    const advice = "The Rust is given here, so declare and use just what it hands over.";
+    return words.replace(/(?<=\. )(Set it|Call `).*$/gm, advice).replace(/\S*\/(?=\w+\.rs:\d)/g, "");
+}
+
 export class Checker {
     element = make("div.verdict", { role: "status" });
     button = make("button.primary", { name: "check", onclick: () => this.#check() }, "Check");
@@ -42,7 +48,7 @@ export class Checker {
             this.#tell(verdict, job.given);
         } catch (error) {
             if (typeof error !== "string") console.error(error);
-            this.#show("unknown", "There is no verdict.", make("p", {}, typeof error === "string" ? error : "The check could not be run."));
+            this.#show("unknown", "There is no verdict.", make("p", {}, prose(typeof error === "string" ? error : "The check could not be run.")));
         }
         if (player) player.isHeld = false;
         this.#done();
@@ -64,7 +70,7 @@ export class Checker {
     }
 
     #tell({ is_pass, headline, details, hints, inspection, panels }, given) {
-        const paragraph = (words) => make("p", {}, prose(words));
+        const paragraph = (words) => make("p", {}, prose(forTheReader(words)));
         const panel = ({ caption, pixels, width }) =>
             make("figure", {}, paint(make("canvas", { role: "img", ariaLabel: caption }), pixels, width), make("small", {}, caption));
         const pictures = make("button.pictures", { title: "Larger or smaller", onclick: () => pictures.classList.toggle("large") }, panels.map(panel));

@@ -1,6 +1,6 @@
 // The step's shaders, to be edited beside its picture. The book's builder writes `editor.json`.
 
-import { Checker } from "./checker.js";
+import { Checker, forTheReader } from "./checker.js";
 import { make, prose, setOpen } from "./dom.js";
 import { MOST_TURNS, bounded, isMarked } from "./loops.js";
 import { Shader } from "./shader.js";
@@ -42,7 +42,7 @@ class Editor {
         const isFragment = (it) => it.name.endsWith(".frag");
         this.#chosen = first((it) => it.isTask) ?? first(isFragment) ?? this.#shaders[0];
         this.#checker = exam && new Checker(page, exam, (isOurs) => this.#toCheck(isOurs), () => this.#compile());
-        this.#lastGood = this.#files((it) => it.solution);
+        this.#lastGood = this.#files((it) => it.yours.untouched);
         this.#aim = exam
             ? "The Rust of this exercise is done for you here. Write the shaders that have a dot, and press Check."
             : `${is_exercise ? "This exercise is in Rust, and is checked on your desktop. " : ""}The picture follows as you type.`;
@@ -69,6 +69,7 @@ class Editor {
     open() {
         setOpen(this.#page.figure, "editor", (this.isOpen = true));
         this.#choose(this.#chosen);
+        this.#goBack();
         this.#compile();
     }
 
@@ -95,6 +96,7 @@ class Editor {
         if (isOurs) return this.#files((it) => it.solution);
         this.#compile();
         if (this.#failure === ENDLESS) throw ENDLESS;
+        if (this.#unfinished()) throw this.#unfinished();
         return this.#files(this.#failure ? this.#typed : this.#bounded);
     }
 
@@ -102,7 +104,7 @@ class Editor {
         const draft = this.#draftOf((this.#chosen = shader));
         this.#code.replaceChildren(draft.element);
         draft.showCursor();
-        const declarations = this.#showsSolution ? [] : shader.supplied.map((it) => make("code", {}, it));
+        const declarations = this.#showsSolution ? [] : shader.supplied.map(declaration);
         this.#supplied.replaceChildren(...(declarations.length ? ["Declare what the Rust hands over: ", ...declarations] : []));
         this.#note.textContent = this.#showsSolution ? "This is our solution, to try things on. Yours is kept." : this.#aim;
         this.#show();
@@ -127,17 +129,39 @@ class Editor {
         if (player?.isHeld) return;
         [this.#failure, this.#mistakes] = ["", []];
         if (!player) return this.#show();
-        // An error is to be of the text as it was typed. Nothing is drawn with that.
-        this.#failure = player.reload(this.#files(this.#typed)) ?? this.#tryLoops(player) ?? "";
-        if (!this.#failure) this.#lastGood = this.#files(this.#bounded);
+        // An error is to be of the text as it was typed, though nothing is drawn with that. Ours stands
+        // in for a shader that is still empty, or its error would hide the others'.
+        const failure = player.reload(this.#files((it) => (this.#typed(it).trim() ? this.#typed(it) : it.solution)));
+        if (this.#unfinished()) {
+            this.#failure = failure ?? this.#unfinished();
+            this.#goBack();
+        } else {
+            this.#failure = failure ?? this.#tryLoops(player) ?? "";
+        }
+        if (!this.#failure && this.isOpen && !this.#showsSolution) this.#lastGood = this.#files(this.#bounded);
         this.#show();
+    }
+
+    /** What a shader lacks that no compiler would put well, if any does. */
+    #unfinished() {
+        const empty = this.#shaders.find((it) => !this.#typed(it).trim());
+        const hasVersion = (text) => /^\s*#\s*version/m.test(text);
+        const bare = this.#shaders.find((it) => this.#typed(it).trim() && hasVersion(it.solution) && !hasVersion(this.#typed(it)));
+        if (bare) return `${bare.shortName} has no \`#version\` line, and so is taken for an older GLSL.`;
+        return empty && `${empty.shortName} has yet to be written, and so the picture is not yours.`;
+    }
+
+    /** To the reader's last good picture or, if there has been none, to ours. */
+    #goBack() {
+        const { player } = this.#page;
+        if (player?.reload(this.#lastGood)) player.reload(this.#files((it) => it.solution));
     }
 
     /** Goes over to the bounded shaders. If a small frame shows that they need it, it says so. */
     #tryLoops(player) {
         if (this.#shaders.every((it) => this.#bounded(it) === this.#typed(it))) return;
         const failure = player.reload(this.#files(this.#bounded)) ?? (isMarked(player.glimpse()) ? ENDLESS : null);
-        if (failure) player.reload(this.#lastGood);
+        if (failure) this.#goBack();
         return failure;
     }
 
@@ -167,12 +191,10 @@ class Editor {
             return errors.map((error) => this.#link(shader, error));
         });
         // The reader has no use for a line of Rust that they cannot edit.
-        const told = (kind, words) => make(`p.${kind}`, {}, prose(words.replace(/^\S+\.rs:\d+: /, "")));
-        const empty = this.#shaders.find((it) => this.#failure.includes(it.name) && !this.#draftOf(it).text.trim());
-        const mistakes = this.#mistakes.map((it) => told("doubt", it));
-        if (empty) this.#messages.replaceChildren(told("doubt", `The picture stays until ${empty.shortName} is written.`));
-        else if (links.length) this.#messages.replaceChildren(...links);
-        else this.#messages.replaceChildren(...(this.#failure ? [told("error", this.#failure)] : mistakes));
+        const told = (kind, words) => make(`p.${kind}`, {}, prose(forTheReader(words.replace(/^\S+\.rs:\d+: /, ""))));
+        const unfinished = this.#unfinished();
+        const rest = this.#failure ? [told("error", this.#failure)] : this.#mistakes.map((it) => told("doubt", it));
+        this.#messages.replaceChildren(...(unfinished ? [told("doubt", unfinished), ...links] : links.length ? links : rest));
     }
 
     #link(shader, { line, message }) {
@@ -203,11 +225,17 @@ class Editor {
     }
 }
 
+function declaration(line) {
+    const [code, meaning] = line.split("//").map((it) => it.trim());
+    return make("span", {}, make("code", {}, code), meaning && ` ${meaning}.`);
+}
+
 /** The lesson's task and hints once more, as they are far down the page. */
 function task() {
     const parts = [];
     let part = document.getElementById("task")?.nextElementSibling;
     for (; part && !part.matches("h2, .solution"); part = part.nextElementSibling) parts.push(part.cloneNode(true));
     parts.forEach((it) => it.querySelectorAll("pre > .buttons").forEach((buttons) => buttons.remove()));
-    return parts.length > 0 && make("details.task", { open: true }, make("summary", {}, "The task"), parts);
+    const lead = make("p.aside", {}, "Only what it asks of a shader is yours to do here. The lesson below has the formulas.");
+    return parts.length > 0 && make("details.task", { open: true }, make("summary", {}, "The task"), lead, parts);
 }

@@ -76,6 +76,8 @@ class Inspector {
         const scale = Math.max(width / clientWidth, height / clientHeight);
         const [x, y] = [(offsetX - clientWidth / 2) * scale + width / 2, (offsetY - clientHeight / 2) * scale + height / 2];
         if (x >= 0 && y >= 0 && x < width && y < height) this.#ask({ pixel: [x, y].map(Math.floor) });
+        // On a phone, the history begins below the screen.
+        if (innerWidth <= 720) this.#history.firstElementChild?.scrollIntoView({ block: "nearest" });
     }
 
     #ask(change) {

@@ -4,7 +4,7 @@
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 vertex_colour;
 
-uniform vec2 shift;
+uniform vec2 shift; // where the fox, or its shadow, is now
 uniform float aspect; // the picture's width over its height
 
 out vec3 paint;

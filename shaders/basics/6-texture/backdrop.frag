@@ -3,7 +3,7 @@
 in vec2 uv; // from (0, 0) at the backdrop's bottom left to (1, 1) at its top right
 
 uniform sampler2D panorama;
-uniform float scroll;
+uniform float scroll; // 0.04 t: how far the panorama has wound along
 
 out vec4 colour;
 

@@ -1,7 +1,7 @@
 in vec3 world_position;
 
 uniform vec3 light;
-uniform float far;
+uniform float far; // the distance that is stored as 1
 
 out float stored;
 

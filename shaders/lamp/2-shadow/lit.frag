@@ -12,7 +12,7 @@ uniform vec3 light;
 uniform vec3 light_colour;
 uniform float fade;
 uniform samplerCube cube_map;
-uniform float far;
+uniform float far; // the distance that is stored as 1
 uniform float bias;
 
 out vec4 colour;

@@ -5,7 +5,7 @@ in vec3 paint;
 uniform vec3 eye;
 uniform vec3 light;
 uniform vec3 sky;
-uniform mat4 light_matrix;
+uniform mat4 light_matrix; // from the world to the light's clip space
 uniform sampler2D shadow_map;
 uniform float bias;
 uniform float blur;

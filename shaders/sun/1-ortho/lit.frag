@@ -10,7 +10,7 @@ uniform float haze;
 uniform bool mask;
 uniform vec3 to_sun;
 uniform vec3 sunlight;
-uniform mat4 sun_matrix;
+uniform mat4 sun_matrix; // from the world to the sun's clip space
 uniform sampler2DShadow shadow_map;
 
 out vec4 colour;

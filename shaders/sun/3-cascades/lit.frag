@@ -10,9 +10,9 @@ uniform float haze;
 uniform bool mask;
 uniform vec3 to_sun;
 uniform vec3 sunlight;
-uniform mat4 sun_matrices[4];
+uniform mat4 sun_matrices[4]; // from the world to each layer's clip space, nearest first
 uniform sampler2DArrayShadow shadow_map;
-uniform vec3 splits;
+uniform vec3 splits; // the depths at which one cascade ends and the next begins
 uniform bool tint;
 
 out vec4 colour;

@@ -114,6 +114,38 @@ fn a_loop_that_never_ends_is_told_and_one_that_ends_is_left_alone() {
 
 #[test]
 #[ignore = "needs Chromium, mdBook and wasm-bindgen"]
+fn an_error_is_marked_while_another_shader_is_empty_and_never_hides_the_code() {
+    let demo = Demo::of("basics-1");
+    demo.resize(800, 390);
+    demo.ask_for("#edit");
+    demo.write("out vec4 c; void main() {}");
+    eventually("the version", || demo.text(".messages").contains("#version").then_some(()));
+    demo.write("#version 330 core\nout vec4 c;\nvoid main() { c = 2 * 1.0; a; b; d; e }");
+    eventually("an error", || demo.text(".messages").contains("frag, line 3").then_some(()));
+    assert!(demo.get("#demo .code", "clientHeight").as_u64() > Some(120));
+    demo.ask_for("#demo [name=check]");
+    assert!(demo.text(".verdict").contains("paper.vert has yet to be written"));
+}
+
+#[test]
+#[ignore = "needs Chromium, mdBook and wasm-bindgen"]
+fn a_broken_draft_does_not_open_beside_the_solutions_picture() {
+    let demo = Demo::of(STEP);
+    let opened = || {
+        demo.ask_for("#edit");
+        demo.set("time", 1.0);
+        demo.picture()
+    };
+    let start = opened();
+    demo.write("broken");
+    demo.visit(STEP);
+    assert!(opened() == start && demo.text(".messages").contains("line 1"));
+    demo.ask_for("#demo [name=solution]");
+    assert!(demo.picture() != start);
+}
+
+#[test]
+#[ignore = "needs Chromium, mdBook and wasm-bindgen"]
 fn wherever_there_is_check_the_start_fails_and_the_solution_passes() {
     let (demo, mut checked) = (Demo(Browser::start(&[])), 0);
     for step in steps_to_open() {
@@ -124,7 +156,9 @@ fn wherever_there_is_check_the_start_fails_and_the_solution_passes() {
         }
         assert_eq!(demo.ask_for("#edit"), "running", "{step}");
         demo.get("#demo [name=pause]", "click()");
-        assert_ne!(check(&demo).trim(), "It passes.", "{step}");
+        if !demo.text(".messages").contains("has yet to be written") {
+            assert_ne!(check(&demo).trim(), "It passes.", "{step}");
+        }
         demo.ask_for("#demo [name=solution]");
         assert_eq!(check(&demo).trim(), "It passes.", "{step}");
         assert_eq!(demo.errors(), [""; 0], "{step}");

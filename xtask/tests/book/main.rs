@@ -16,7 +16,8 @@ use xtask::course::{Course, Step};
 use xtask::testing;
 
 /// The steps that a test opens by name.
-const NAMED: [&str; 6] = ["map-2", "planar-0", "planar-5", "ratio-1", "sight-6", "terrain-5"];
+const NAMED: [&str; 7] =
+    ["basics-1", "map-2", "planar-0", "planar-5", "ratio-1", "sight-6", "terrain-5"];
 
 static COURSE: LazyLock<Course> = LazyLock::new(testing::course);
 

@@ -195,3 +195,53 @@ fn a_damaged_capture_is_refused_or_read_and_never_stops_the_judge() {
     }
     assert!((20..55).contains(&read), "{read}");
 }
+
+#[test]
+fn corners_that_are_worked_out_on_the_cpu_are_known_by_where_they_land() {
+    let (step, module, shader) = ("volume-4-caps", "src/volume.rs", "shaders/volume.vert");
+    let on_the_cpu = [
+        (
+            module,
+            "point.push(w)",
+            "if w == 0.0 { (point - light).normalize() } else { *point }.push(w)",
+        ),
+        (module, "self.program.set(\"light\", light);", ""),
+        (shader, "vec4(place, position.w)", "position"),
+    ];
+    let reversed = (module, "[far(a), far(c), far(b)]", "[far(a), far(b), far(c)]");
+    is_found(step, &[&on_the_cpu[..], &[reversed]].concat(), &["vertices 4"], &["other order"]);
+    let far_plane = (
+        MAIN,
+        "= endless_projection(&camera, frame.size)",
+        "= camera.projection(frame.size.aspect())",
+    );
+    is_found(
+        step,
+        &[&on_the_cpu[..], &[far_plane]].concat(),
+        &["uniforms 4"],
+        &["`camera_matrix`"],
+    );
+}
+
+#[test]
+fn lights_may_come_in_any_order() {
+    let edits = [
+        (MAIN, "for &light in &lights", "for &light in lights.iter().rev()"),
+        (MAIN, "ONE_MINUS_SRC_COLOR", "ONE_MINUS_SRC_ALPHA"),
+    ];
+    is_found("volume-5-lights", &edits, &["blending 5"], &["`ONE_MINUS_SRC_ALPHA`"]);
+}
+
+#[test]
+fn an_offset_that_is_left_on_is_told_before_another_depth_test() {
+    let edits = [(MAIN, "gl.disable(glow::POLYGON_OFFSET_FILL);", "gl.depth_func(glow::EQUAL);")];
+    is_found("volume-4-caps", &edits, &["depth 5"], &["`POLYGON_OFFSET_FILL` is on"]);
+}
+
+#[test]
+fn layers_may_be_in_any_order_that_the_shader_expects() {
+    let (step, shader) = ("sun-3-cascades", "shaders/lit.frag");
+    let reversed = ("src/shadow_map.rs", "(0..).zip(matrices)", "(0..4).rev().zip(matrices)");
+    let swapped = (shader, "cascade(), place.z)", "place.z, 3 - cascade())");
+    is_found(step, &[reversed, swapped], &["fragment-shader 10"], &["another order"]);
+}

@@ -89,7 +89,9 @@ fn shaders(course: &Course, step: &Step, is_exercise: bool) -> Result<Vec<Shader
 
 impl Shader {
     fn new(original: String, start: String, solution: String, name: String) -> Self {
-        let supplied = uniforms(&solution).filter(|new| uniforms(&start).all(|old| old != *new));
+        let code = |line: &str| line.split(';').next().map(String::from);
+        let supplied =
+            uniforms(&solution).filter(|new| uniforms(&start).all(|old| code(old) != code(new)));
         let differing = statements(&start).zip(statements(&solution)).find(|(a, b)| a.1 != b.1);
         let line = differing.map_or(1, |((line, _), _)| line);
         Self {
@@ -108,9 +110,9 @@ fn statements(shader: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(shader.lines()).filter(|(_, line)| line.starts_with([' ', '}']))
 }
 
+/// Their declarations, with any comment on what they hold.
 fn uniforms(shader: &str) -> impl Iterator<Item = &str> {
-    let declarations = shader.lines().filter(|line| line.starts_with("uniform "));
-    declarations.filter_map(|line| Some(&line[..=line.find(';')?]))
+    shader.lines().filter(|line| line.starts_with("uniform ") && line.contains(';'))
 }
 
 fn exam(site: &Site, step: &Step, spec: &Spec) -> Result<Exam> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use probe::capture::{Area, Fate, Numbers};
+use probe::capture::{Area, Fate, Numbers, Setting};
 
 use super::pairing::Pair;
 use super::side::{Drawn, Made};
@@ -96,6 +96,10 @@ impl Case<'_> {
         if shows != [true; 2] {
             return Some(Kind::Hidden);
         }
+        // A colour that is masked in both may be anything.
+        if [yours, right].iter().all(|it| it.made.has(Setting::ColourMask)) {
+            return None;
+        }
         let (yours, right) = yours.colours(pixel).zip(right.colours(pixel))?;
         let same = |a, b| agree(a, b, self.levels);
         let from_the_same = yours.under.zip(right.under).is_none_or(|(a, b)| same(a, b));
@@ -104,6 +108,21 @@ impl Case<'_> {
             false if !same(yours.own, right.own) => Some(Kind::Colour),
             false => from_the_same.then_some(Kind::Mixing),
         }
+    }
+
+    /// Passes that come in another order never blend into the same colours. If each has the right
+    /// fragments, that leaves only how they are blended.
+    pub fn blending(&self) -> Option<Finding> {
+        let pixel = *self.wrong.get(self.wrong.len() / 2)?;
+        let is_blended =
+            |it: Drawn| it.fate(pixel) == Fate::Written && it.made.has(Setting::Blending);
+        let mut pairs =
+            self.pairing.pairs.iter().filter(|it| is_blended(it.yours) && is_blended(it.right));
+        pairs.find_map(|pair| {
+            let colours = pair.yours.colours(pixel).zip(pair.right.colours(pixel))?;
+            agree(colours.0.own, colours.1.own, self.levels).then_some(())?;
+            self.explain(pair, &Difference { kind: Kind::Mixing, pixels: vec![pixel] })
+        })
     }
 
     /// The draws that only one of the programs makes, where they show at the wrong pixels.

@@ -34,8 +34,8 @@ impl Experiment {
 
         let shader = reader.shader(pair.yours.draw).name.clone();
         let cause = format!(
-            "Look in {shader}. Its uniform `{name}`{}, is not a right program's either, but with \
-             that program's value the picture is no better.",
+            "Look in {shader}. Its uniform `{name}`{}, differs from a right program's, but may suit \
+             your shader: with our value the picture is no better.",
             inputs::provenance(yours)
         );
         let stand_ins = differing.iter().map(|(pair, _, (_, right))| StandIn {

@@ -73,6 +73,9 @@ fn in_the_calls(judge: Judge, fault: &Fault, yours: &Capture, right: &Capture) -
         findings.extend(case.differences(pair).iter().flat_map(|it| case.explain(pair, it)));
     }
     findings.extend(case.unpaired());
+    if findings.is_empty() {
+        findings.extend(case.blending());
+    }
     findings.sort_by_key(|finding| (finding.is_indirect, finding.call.unwrap_or(usize::MAX)));
     // What only might be the cause is not worth telling beside what is.
     if findings.first().is_some_and(|first| !first.is_indirect) {

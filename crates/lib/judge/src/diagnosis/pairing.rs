@@ -68,13 +68,16 @@ fn likeness(yours: Drawn, right: Drawn, apart: usize) -> f32 {
     let (here, there) = (yours.made.call, right.made.call);
     let is = |holds: bool| f32::from(holds);
     let settings = |it: Drawn| it.made.call.settings.changed.values().cloned().collect();
+    let uniforms = shared_uniforms(a, b);
     let parts = [
         (1.5, shared_vertices(&a.vertices, &b.vertices)),
         (1.5, shared_vertices(&b.vertices, &a.vertices)),
         (1.0, is(a.vertices.primitives == b.vertices.primitives)),
         (1.0, is(a.vertices.corners == b.vertices.corners)),
         (2.0, overlap(a, b)),
-        (2.0, shared_uniforms(a, b)),
+        (2.0, uniforms),
+        // The passes for several lights differ in little else, and may come in any order.
+        (1.0, is(uniforms == 1.0)),
         (1.0, shared(names(a), names(b))),
         (1.0, shared(settings(yours), settings(right))),
         (1.5, is(here.target.is_screen() == there.target.is_screen())),

@@ -128,7 +128,8 @@ impl Case<'_> {
             let cause = format!("It is tested against {}. {}", earlier.yours.made, finding.cause);
             Some(Finding { cause, ..finding.at(earlier.yours.made).indirect() })
         };
-        self.testing(pair, pixel, Buffer::Depth, &DEPTH)
+        state::stray_offset(pair)
+            .or_else(|| self.testing(pair, pixel, Buffer::Depth, &DEPTH))
             .or_else(|| self.swapped(pair, pixel))
             .or_else(|| geometry::positions(pair, pixels))
             .or_else(|| self.transforming(pair, LOOSELY))
@@ -159,6 +160,7 @@ impl Case<'_> {
             .or_else(|| geometry::attribute(pair, pixels))
             .or_else(|| geometry::facing(pair))
             .or_else(|| self.texturing(pair))
+            .or_else(|| state::stray_offset(pair).filter(|_| geometry::hides_itself(pair, pixels)))
             .or_else(|| inputs::uniform(pair, Reader::Fragment, LOOSELY / 10.0))
             .or_else(|| inputs::uniform(pair, Reader::Vertex, LOOSELY))
             // Of a mesh that hides parts of itself, another part may be showing.
@@ -167,7 +169,7 @@ impl Case<'_> {
                     .filter(|_| geometry::hides_itself(pair, pixels))
             })
             .or_else(|| self.biasing(pair))
-            .or_else(|| inputs::shader(pair, Reader::Fragment))
+            .or_else(|| Some(self.on_layers(pair, inputs::shader(pair, Reader::Fragment)?)))
     }
 
     /// Why the right colour leaves the wrong one.

@@ -31,6 +31,13 @@ pub fn setting(pair: &Pair, settings: &[Setting]) -> Option<Finding> {
     Some(of_setting(pair, *differing))
 }
 
+/// An offset where a right program has none. Unlike another `depth_func`, that is nobody's choice.
+pub fn stray_offset(pair: &Pair) -> Option<Finding> {
+    (!pair.right.made.has(Setting::PolygonOffset)).then_some(())?;
+    let finding = setting(pair, &[Setting::PolygonOffset])?;
+    Some(Finding { cause: format!("`POLYGON_OFFSET_FILL` is on. {}", finding.cause), ..finding })
+}
+
 /// Words on a comparison of depths, without regard to equal ones.
 pub fn loosely(words: &str) -> String {
     words.replace("LEQUAL", "LESS").replace("GEQUAL", "GREATER")

@@ -1,9 +1,11 @@
 //! Findings on what a sampler reads, and on the draws that made it.
 
+use std::collections::BTreeSet;
+
 use probe::capture::{Sampler, Setting, Texture};
 
 use super::clears::Buffer;
-use super::inputs::LOOSELY;
+use super::inputs::{LOOSELY, Reader, same_shader};
 use super::pairing::Pair;
 use super::side::Drawn;
 use super::stages::{DEPTH, STENCIL};
@@ -27,17 +29,37 @@ impl Case<'_> {
             let Reading { found, wanted, .. } = reading;
             // If another texture has been drawn, it may be the wrong one that is read.
             let has_a_pass = self.yours.draws().any(|it| !it.made.call.target.is_screen());
+            let is_reordered = self.has_its_own_layer_order(pair);
             let upstream = || {
                 (found.drawn_as.is_some() || !has_a_pass).then_some(())?;
-                self.in_the_passes(&reading, |pair| self.in_a_pass(pair))
+                self.in_the_passes(&reading, |pair| self.in_a_pass(pair, is_reordered))
             };
             // Drivers draw edges differently, so with no cause in the draws it takes more to count.
             let one_in = if wanted.drawn_as.is_some() { 20 } else { 400 };
+            let how = || texels(found, wanted, one_in);
             (reading.format())
                 .or_else(|| texels(found, wanted, 400).and_then(|_| upstream()))
-                .or_else(|| Some(reading.other_texels(&texels(found, wanted, one_in)?)))
+                .or_else(|| Some(reading.other_texels(&how().filter(|_| !is_reordered)?)))
                 .or_else(|| reading.parameter())
         })
+    }
+
+    /// Whether an array's layers are all filled, in an order that a shader of its own may expect.
+    fn has_its_own_layer_order(&self, reader: &Pair) -> bool {
+        let attached = |it: Drawn| it.made.call.settings.get(Setting::Attachment);
+        let pairs = self.pairing.pairs.iter().map(|it| (attached(it.yours), attached(it.right)));
+        let (own, theirs): (BTreeSet<_>, BTreeSet<_>) =
+            pairs.filter(|(own, theirs)| own != theirs && own.starts_with("layer")).unzip();
+        !own.is_empty() && own == theirs && !same_shader(reader, Reader::Fragment)
+    }
+
+    /// Adds that to a finding on the shader.
+    pub fn on_layers(&self, reader: &Pair, mut finding: Finding) -> Finding {
+        if self.has_its_own_layer_order(reader) {
+            finding.cause +=
+                " It has to allow for your layers, which are in another order than ours.";
+        }
+        finding
     }
 
     /// A depth bias is too small for a thumbnail to show, and no shadow is right without it.
@@ -76,12 +98,12 @@ impl Case<'_> {
         Some(Finding { symptom: format!("{reader}\n{}", finding.symptom).trim().into(), ..finding })
     }
 
-    fn in_a_pass(&self, pair: &Pair) -> Option<Finding> {
+    fn in_a_pass(&self, pair: &Pair, is_reordered: bool) -> Option<Finding> {
         let is_coloured =
             pair.right.draw.fragments.as_ref().is_some_and(|it| !it.colours.is_empty());
         let others = [Setting::Culling, Setting::Blending, Setting::ColourMask];
         state::target(pair)
-            .or_else(|| state::setting(pair, &[Setting::Attachment]))
+            .or_else(|| state::setting(pair, &[Setting::Attachment]).filter(|_| !is_reordered))
             .or_else(|| self.clearing(pair, Buffer::Depth))
             .or_else(|| self.clearing(pair, Buffer::Colour))
             .or_else(|| state::setting(pair, &[Setting::Viewport]))

@@ -4,12 +4,13 @@ mod shape;
 
 use probe::capture::{Attribute, Numbers, Shader, Vertices};
 
+use super::inputs::{LOOSELY, Reader, same_shader};
 use super::pairing::Pair;
 use super::state::FIRST;
 use super::{Finding, Stage, given};
 use crate::regions::Pixel;
 pub use shape::same_place;
-use shape::{Shape, turn};
+use shape::{Shape, land_together, turn};
 
 /// How the primitives are not a right program's, before any shader has seen them.
 pub fn positions(pair: &Pair, pixels: &[Pixel]) -> Option<Finding> {
@@ -28,6 +29,8 @@ pub fn positions(pair: &Pair, pixels: &[Pixel]) -> Option<Finding> {
     let (own, theirs) = (yours.moments(), right.moments());
     let is_finite =
         |shape: &Shape| shape.vertices.attributes[0].values.iter().all(|it| it[3] == 1.0);
+    // While the corners that both have land apart, nothing is known of those of another shader.
+    let is_unknown = !same_shader(pair, Reader::Vertex) && !land_alike(pair, LOOSELY);
     let is_recut = found.is_whole()
         && if is_finite(&yours) && is_finite(&right) {
             let is_near =
@@ -40,7 +43,7 @@ pub fn positions(pair: &Pair, pixels: &[Pixel]) -> Option<Finding> {
                     .border_beside(&yours)
                     .is_some_and(|it| it.iter().all(|it| it.times % 2 == 0))
         };
-    if (extra.is_empty() && lacking.is_empty()) || is_recut {
+    if (extra.is_empty() && lacking.is_empty()) || is_recut || is_unknown {
         return None;
     }
     let (extra_one, lacking_one) = (yours.telling(&extra, pixels), right.telling(&lacking, pixels));
@@ -257,13 +260,7 @@ pub fn facing(pair: &Pair) -> Option<Finding> {
 /// Whether the vertices that both programs have land in the same places of clip space.
 pub fn land_alike(pair: &Pair, tolerance: f32) -> bool {
     let (found, wanted) = (&pair.yours.draw.vertices, &pair.right.draw.vertices);
-    let agree = |a: [f32; 4], b: [f32; 4]| {
-        // Scaling all four alike moves nothing.
-        let unit = |point: [f32; 4]| {
-            point.map(|it| it / point.iter().map(|it| it * it).sum::<f32>().sqrt().max(1e-30))
-        };
-        unit(a).iter().zip(unit(b)).all(|(a, b)| (a - b).abs() <= tolerance)
-    };
+    let agree = |a, b| land_together(a, b, tolerance);
     if found.clip.is_empty() || wanted.clip.is_empty() {
         return true;
     }

@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use probe::capture::{Numbers, Vertices};
 
+use crate::diagnosis::inputs::{Reader, same_shader};
+use crate::diagnosis::pairing::Pair;
 use crate::diagnosis::side::Drawn;
 use crate::regions::Pixel;
 
@@ -15,8 +17,30 @@ pub struct Shape<'a> {
     pub vertices: Cow<'a, Vertices>,
     viewport: [f32; 4],
     height: f32,
-    /// Each corner, in the order of [`rank`].
+    /// Where each corner is, in a right program's terms.
+    places: Places,
+}
+
+/// Points that can be looked up.
+struct Places {
+    points: Vec<Point>,
+    /// Their numbers, in the order of [`rank`].
     ranked: Vec<(f32, usize)>,
+}
+
+impl Places {
+    fn new(points: Vec<Point>) -> Self {
+        let mut ranked: Vec<_> = points.iter().map(|&it| rank(it)).zip(0..).collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Self { points, ranked }
+    }
+
+    fn at(&self, place: Point) -> impl Iterator<Item = usize> {
+        let (middle, room) = (rank(place), room(place));
+        let from = self.ranked.partition_point(|it| it.0 < middle - room);
+        let near = self.ranked[from..].iter().take_while(move |it| it.0 <= middle + room);
+        near.map(|it| it.1).filter(move |&number| same_place(self.points[number], place))
+    }
 }
 
 /// An edge that one shape's triangles run along more often than another's do.
@@ -38,6 +62,16 @@ pub fn same_place(a: Point, b: Point) -> bool {
     a.iter().zip(b).all(|(a, b)| (a - b).abs() <= room)
 }
 
+/// Whether two points of clip space are one. Scaling all four numbers alike moves nothing.
+pub fn land_together(a: Point, b: Point, tolerance: f32) -> bool {
+    unit(a).iter().zip(unit(b)).all(|(a, b)| (a - b).abs() <= tolerance)
+}
+
+fn unit(point: Point) -> Point {
+    let length = point.iter().map(|it| it * it).sum::<f32>().sqrt();
+    point.map(|it| it / length.max(1e-30))
+}
+
 /// A direction along which no grid lines up.
 fn rank([x, y, z, _]: Point) -> f32 {
     0.5 * x + 0.31 * y + 0.19 * z
@@ -48,30 +82,41 @@ impl<'a> Shape<'a> {
     pub fn of_both(yours: Drawn<'a>, right: Drawn<'a>) -> Option<[Self; 2]> {
         let both = [yours, right].map(|it| &it.draw.vertices);
         let are_whole = both.iter().all(|it| it.is_whole());
-        both.iter().all(|it| !it.attributes.is_empty()).then(|| {
-            [yours, right].map(|Drawn { made, draw }| {
-                let vertices = if are_whole {
-                    Cow::Borrowed(&draw.vertices)
-                } else {
-                    Cow::Owned(draw.vertices.sampled())
-                };
-                let mut ranked: Vec<_> =
-                    vertices.attributes[0].values.iter().map(|&it| rank(it)).zip(0..).collect();
-                ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-                let height = made.call.target.size.map_or(0.0, |size| size.height as f32);
-                Self {
-                    vertices,
-                    viewport: made.call.settings.viewport.map(|it| it as f32),
-                    height,
-                    ranked,
-                }
-            })
-        })
+        both.iter().all(|it| !it.attributes.is_empty()).then_some(())?;
+        let [mut own, theirs] = [yours, right].map(|Drawn { made, draw }| {
+            let vertices = if are_whole {
+                Cow::Borrowed(&draw.vertices)
+            } else {
+                Cow::Owned(draw.vertices.sampled())
+            };
+            Self {
+                // The first attribute is taken for the position.
+                places: Places::new(vertices.attributes[0].values.clone()),
+                viewport: made.call.settings.viewport.map(|it| it as f32),
+                height: made.call.target.size.map_or(0.0, |size| size.height as f32),
+                vertices,
+            }
+        });
+        if !same_shader(&Pair { yours, right }, Reader::Vertex) {
+            own.translate(&theirs);
+        }
+        Some([own, theirs])
     }
 
-    /// The first attribute is taken for the position.
+    /// Another shader may be handed other numbers for the same corner. That is known by where it lands.
+    fn translate(&mut self, right: &Self) {
+        let landings = Places::new(right.vertices.clip.iter().map(|&it| unit(it)).collect());
+        let mut places = std::mem::take(&mut self.places.points);
+        for (place, &clip) in places.iter_mut().zip(&self.vertices.clip) {
+            let is_it = |&it: &usize| land_together(clip, right.vertices.clip[it], 2e-5);
+            let same = landings.at(unit(clip)).find(is_it).filter(|_| !right.has(*place));
+            *place = same.map_or(*place, |it| right.place(it));
+        }
+        self.places = Places::new(places);
+    }
+
     pub fn place(&self, corner: usize) -> Point {
-        self.vertices.attributes[0].values[corner]
+        self.places.points[corner]
     }
 
     pub fn primitives(&self) -> Range<usize> {
@@ -84,10 +129,7 @@ impl<'a> Shape<'a> {
 
     /// The corners that lie at a place.
     pub fn at(&self, place: Point) -> impl Iterator<Item = usize> {
-        let (middle, room) = (rank(place), room(place));
-        let from = self.ranked.partition_point(|it| it.0 < middle - room);
-        let near = self.ranked[from..].iter().take_while(move |it| it.0 <= middle + room);
-        near.map(|it| it.1).filter(move |&corner| same_place(self.place(corner), place))
+        self.places.at(place)
     }
 
     pub fn has(&self, place: Point) -> bool {
@@ -164,7 +206,7 @@ impl<'a> Shape<'a> {
 
     /// A corner's position as the student would write it.
     pub fn words(&self, corner: usize) -> String {
-        self.point_words(self.place(corner))
+        self.point_words(self.vertices.attributes[0].values[corner])
     }
 
     pub fn point_words(&self, point: Point) -> String {
