@@ -225,10 +225,10 @@ fn corners_that_are_worked_out_on_the_cpu_are_known_by_where_they_land() {
 
 #[test]
 fn lights_may_come_in_any_order() {
-    let edits = [
-        (MAIN, "for &light in &lights", "for &light in lights.iter().rev()"),
-        (MAIN, "ONE_MINUS_SRC_COLOR", "ONE_MINUS_SRC_ALPHA"),
-    ];
+    let reversed = (MAIN, "for &light in &lights", "for &light in lights.iter().rev()");
+    let twice = (MAIN, "self.lit.set(\"ambient\", false);", "");
+    is_found("volume-5-lights", &[reversed, twice], &["uniforms 5"], &["`ambient`"]);
+    let edits = [reversed, (MAIN, "ONE_MINUS_SRC_COLOR", "ONE_MINUS_SRC_ALPHA")];
     is_found("volume-5-lights", &edits, &["blending 5"], &["`ONE_MINUS_SRC_ALPHA`"]);
 }
 

@@ -32,9 +32,14 @@ impl<'a> Pairing<'a> {
         let reach = REACH + yours.len().abs_diff(right.len()).min(10 * REACH);
         let mut candidates = Vec::new();
         for (i, &a) in yours.iter().enumerate() {
-            for (j, &b) in right.iter().enumerate().filter(|(j, _)| j.abs_diff(i) <= reach) {
+            let near = right.iter().enumerate().filter(|(j, _)| j.abs_diff(i) <= reach);
+            let near = Vec::from_iter(near.map(|(j, &b)| (j, b, shared_uniforms(a.draw, b.draw))));
+            let most = near.iter().fold(0.0, |most, it| it.2.max(most));
+            for (j, b, uniforms) in near {
+                // The passes for several lights differ in little else, and may come in any order.
+                let uniforms = (2.0 * uniforms + f32::from(uniforms == most && most > 0.5)) / 3.0;
                 let apart = i.abs_diff(j).min((yours.len() - i).abs_diff(right.len() - j));
-                candidates.push((likeness(a, b, apart), i, j));
+                candidates.push((likeness(a, b, uniforms, apart), i, j));
             }
         }
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -63,21 +68,18 @@ impl<'a> Pairing<'a> {
 }
 
 /// From 0 to 1. No one slip changes most of what counts here.
-fn likeness(yours: Drawn, right: Drawn, apart: usize) -> f32 {
+fn likeness(yours: Drawn, right: Drawn, uniforms: f32, apart: usize) -> f32 {
     let (a, b) = (yours.draw, right.draw);
     let (here, there) = (yours.made.call, right.made.call);
     let is = |holds: bool| f32::from(holds);
     let settings = |it: Drawn| it.made.call.settings.changed.values().cloned().collect();
-    let uniforms = shared_uniforms(a, b);
     let parts = [
         (1.5, shared_vertices(&a.vertices, &b.vertices)),
         (1.5, shared_vertices(&b.vertices, &a.vertices)),
         (1.0, is(a.vertices.primitives == b.vertices.primitives)),
         (1.0, is(a.vertices.corners == b.vertices.corners)),
         (2.0, overlap(a, b)),
-        (2.0, uniforms),
-        // The passes for several lights differ in little else, and may come in any order.
-        (1.0, is(uniforms == 1.0)),
+        (3.0, uniforms),
         (1.0, shared(names(a), names(b))),
         (1.0, shared(settings(yours), settings(right))),
         (1.5, is(here.target.is_screen() == there.target.is_screen())),
