@@ -156,7 +156,10 @@ fn wherever_there_is_check_the_start_fails_and_the_solution_passes() {
         }
         assert_eq!(demo.ask_for("#edit"), "running", "{step}");
         demo.get("#demo [name=pause]", "click()");
-        if !demo.text(".messages").contains("has yet to be written") {
+        if demo.text(".messages").contains("has yet to be written") {
+            demo.ask_for("#demo [name=check]");
+            assert!(demo.text(".verdict").contains("has yet to be written"), "{step}");
+        } else {
             assert_ne!(check(&demo).trim(), "It passes.", "{step}");
         }
         demo.ask_for("#demo [name=solution]");
